@@ -1,0 +1,3 @@
+from revtools.cli.launch import main
+
+main()

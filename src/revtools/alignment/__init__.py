@@ -1,0 +1,1 @@
+"""Sentences, and which sentence of one draft became which of the next."""

@@ -1,0 +1,1 @@
+"""Counts, evaluation and tests of significance."""

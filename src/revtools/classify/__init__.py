@@ -1,0 +1,1 @@
+"""Labelling purposes, judging quality, and learning both from gold."""

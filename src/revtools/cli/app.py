@@ -1,0 +1,104 @@
+"""The `rev` application: its commands, and how a run ends."""
+
+import errno
+import os
+import signal
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib import import_module
+from keyword import iskeyword
+from typing import Annotated, Any
+
+import typer
+
+from revtools.cli import messages
+from revtools.cli.launch import COMMANDS
+from revtools.errors import RevtoolsError, UsageError
+from revtools.version import __version__
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"revtools {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Show tracebacks. It may stand anywhere in a call.")] = False,
+) -> None:
+    """Say what changed between two drafts of an essay, why, and whether it helped.
+
+    \b
+    Examples:
+      rev check draft1.docx draft2.docx
+      rev align old.txt new.txt | rev label | rev context | rev predict | rev roles | rev stats
+    """
+
+
+def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    """Each command's module has a function `command`. A `SUBCOMMANDS` dict there adds two-word commands."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name in names:
+        module = import_module(f"revtools.cli.{name}{'_' * iskeyword(name)}")
+        app.command(name)(_ending_quietly(module.command))
+        for word, function in getattr(module, "SUBCOMMANDS", {}).items():
+            app.command(f"{name} {word}")(_ending_quietly(function))
+    return app
+
+
+def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def wrapper(**options: Any) -> None:
+        try:
+            command(**options)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has what it wanted. Without this, Python's own last flush would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    return wrapper
+
+
+def run(arguments: list[str]) -> None:
+    debug = "--debug" in arguments
+    arguments = [argument for argument in arguments if argument != "--debug"]
+    known = bool(arguments) and arguments[0] in COMMANDS
+    messages.listen(f"rev {arguments[0]}" if known else "rev")
+    # Leaving by an exception lets half-written output be removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app = build((arguments[0],) if known else COMMANDS)
+        if " ".join(arguments[:2]) in (command.name for command in app.registered_commands):
+            arguments[:2] = [" ".join(arguments[:2])]
+        app(arguments)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if debug:
+            raise
+        messages.say(_describe(error))
+        sys.exit(2 if isinstance(error, UsageError | FileNotFoundError | IsADirectoryError) else 1)
+    finally:
+        messages.clear_progress()
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, RevtoolsError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory. Give it less input at a time."
+    if isinstance(error, OSError) and error.strerror:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        fix = "Free some space and run it again." if full else "Check the path and its permissions."
+        return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror}. {fix}"
+    return f"internal error ({type(error).__name__}: {error}). Run it again with --debug, and report what that prints."

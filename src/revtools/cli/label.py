@@ -1,0 +1,21 @@
+from functools import partial
+
+import revtools
+from revtools.cli import options, pipes
+
+
+def command(
+    files: options.Files = None,
+    model: options.Model = None,
+    device: options.DeviceOption = "auto",
+    output: options.Output = None,
+) -> None:
+    """Say why each revision was made.
+
+    Adds `purpose`, and the `type` that follows from it.
+
+    \b
+    Example:
+      rev align old.txt new.txt | rev label | jq -r '.revisions[].purpose'
+    """
+    pipes.run_filter(partial(revtools.label, model=model, device=device), pipes.incoming(files, "label"), output)

@@ -1,0 +1,1 @@
+"""The parts of a draft that a revision is judged against."""

@@ -1,0 +1,1 @@
+"""Reading and writing JSONL, documents, tables and corpora."""

@@ -1,0 +1,8 @@
+"""Sizes past which input is refused. Each is far above what essays, theses or a school's downloads need."""
+
+LINE_BYTES = 64 * 2**20
+NESTING = 64
+DRAFT_CHARACTERS = 2_000_000
+DRAFT_SENTENCES = 50_000
+FILE_BYTES = 100 * 2**20
+UNPACKED_BYTES = 500 * 2**20

@@ -1,0 +1,263 @@
+"""The record: one pair of drafts. The one place that resolves gold and clears stale fields."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from revtools import labels as names
+from revtools.errors import RecordError, UsageError, require_choice
+from revtools.labels import DEFAULT_SCHEME, Labels, Scheme, quality_of, type_of
+from revtools.schema import SIDES
+from revtools.version import __version__
+
+Record = dict[str, Any]
+Revision = dict[str, Any]
+Row = dict[str, Any]
+Group = tuple[tuple[int, ...], tuple[int, ...]]
+
+_REVISION_FIELDS = {"label": ("purpose", "type"), "context": ("context",), "predict": ("quality", "rer", "repeats")}
+_PROBABILITIES = {"label": "purpose", "predict": "successful"}
+_RECORD_FIELDS = {"align": ("revisions", "unchanged"), "roles": ("roles",)}
+_DERIVED = {
+    "align": ("label", "context", "predict", "roles"),
+    "label": ("predict", "roles"),
+    "context": ("predict",),
+}
+STAGE_OF_TARGET = {"purpose": "label", "rer": "predict", "quality": "predict"}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
+
+
+def pair_id(old: str, new: str) -> str:
+    return _digest(f"{len(old)}:{old}{new}")
+
+
+def fingerprints(record: Record) -> set[str]:
+    """One hash a draft, blind to spacing and punctuation. Model cards list them to recognise their training data."""
+    return {_digest(letters) for side in SIDES if (letters := re.sub(r"[\W_]+", "", record[side].lower()))}
+
+
+def writer_of(record: Record) -> str:
+    """A pair that names no writer is taken to have one of its own."""
+    for field in ("writer", "id"):
+        if record.get(field) not in (None, ""):
+            return str(record[field])
+    return pair_id(record["old"], record["new"])
+
+
+def sentences(record: Record, side: str) -> list[str]:
+    return [record[side][sentence["start"] : sentence["end"]] for sentence in record[f"{side}_sentences"]]
+
+
+def side_of(revision: Revision) -> str:
+    """The draft in which a revision is judged."""
+    return "old" if revision["op"] == "delete" else "new"
+
+
+def group_of(revision: Revision) -> Group:
+    return tuple(sorted(revision["old_index"])), tuple(sorted(revision["new_index"]))
+
+
+def note_of(record: Record, stage: str) -> dict[str, Any]:
+    note: dict[str, Any] = record.get("provenance", {}).get(stage, {})
+    return note
+
+
+def note(record: Record, stage: str, **facts: Any) -> None:
+    """Say what made a stage's output. Facts that are None are left out."""
+    known = {name: value for name, value in facts.items() if value is not None}
+    record["provenance"] = {**record.get("provenance", {}), stage: {"version": __version__, **known}}
+
+
+def has_run(record: Record, stage: str) -> bool:
+    if stage == "align":
+        return "revisions" in record
+    if stage in record.get("provenance", {}) or any(field in record for field in _RECORD_FIELDS.get(stage, ())):
+        return True
+    return any(
+        field in revision for revision in record.get("revisions", ()) for field in _REVISION_FIELDS.get(stage, ())
+    )
+
+
+def require_alignment(record: Record) -> None:
+    if not has_run(record, "align"):
+        raise RecordError("the drafts are not aligned. Run `rev align` first.")
+
+
+def cleared(record: Record, stage: str) -> Record:
+    """A copy without the stage's output or anything derived from it. Its revisions are the caller's to change."""
+    stale = {stage, *_DERIVED.get(stage, ())}
+    if STAGE_OF_TARGET.get(note_of(record, "train").get("target", "")) in stale:
+        stale.add("train")
+    copy = _without(record, (field for name in stale for field in _RECORD_FIELDS.get(name, ())))
+    if "provenance" in copy:
+        copy["provenance"] = _without(copy["provenance"], stale)
+    if "revisions" in copy:
+        copy["revisions"] = [_cleared_revision(revision, stale) for revision in copy["revisions"]]
+    return copy
+
+
+def _cleared_revision(revision: Revision, stages: Iterable[str]) -> Revision:
+    copy = dict(revision)
+    probability = dict(copy.pop("probability", {}))
+    for stage in stages:
+        for field in _REVISION_FIELDS.get(stage, ()):
+            copy.pop(field, None)
+        probability.pop(_PROBABILITIES.get(stage), None)
+    if probability:
+        copy["probability"] = probability
+    return copy
+
+
+def _without(mapping: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    unwanted = set(keys)
+    return {key: value for key, value in mapping.items() if key not in unwanted}
+
+
+def scheme_of(record: Record, scheme: Scheme | None = None) -> Scheme:
+    """The scheme in force: the one asked for, else the one that the predictions used, else the default."""
+    require_choice("--scheme", scheme, names.SCHEMES)
+    return scheme or note_of(record, "predict").get("scheme") or DEFAULT_SCHEME
+
+
+def fold_of(record: Record, number: int) -> int | None:
+    """The cross-validation fold that held out a record's revision, if any did."""
+    train = note_of(record, "train")
+    folds = train.get("revision_folds", ())
+    fold: int | None = folds[number] if number < len(folds) else train.get("fold")
+    return fold
+
+
+def gold_revisions(record: Record, scheme: Scheme | None = None) -> list[Revision]:
+    """Every gold revision, with its `op`, and the `type` and `quality` that follow from its labels.
+
+    Indices are those of the record's own sentences. If the drafts were split again since the import, a gold sentence
+    that the record lacks gets a negative index, which matches nothing.
+    """
+    gold = record.get("gold", {})
+    scheme = scheme_of(record, scheme)
+    numbers = {side: _renumbering(record, side) for side in SIDES}
+    revisions = []
+    for given in gold.get("revisions", ()):
+        revision = dict(given)
+        for side in SIDES:
+            revision[f"{side}_index"] = [numbers[side].get(index, index) for index in given[f"{side}_index"]]
+        revision["op"] = operation(given["old_index"], given["new_index"])
+        if "purpose" in given:
+            revision["type"] = type_of(given["purpose"])
+        if "rer" in given:
+            revision["quality"] = quality_of(given["rer"], revision["op"], scheme)
+        revisions.append(revision)
+    return revisions
+
+
+def _renumbering(record: Record, side: str) -> dict[int, int]:
+    spans = record.get("gold", {}).get(f"{side}_spans", ())
+    own = {(each["start"], each["end"]): index for index, each in enumerate(record.get(f"{side}_sentences", ()))}
+    return {index: own.get(tuple(span), -1 - index) for index, span in enumerate(spans)}
+
+
+def operation(old_index: Sequence[int], new_index: Sequence[int]) -> str:
+    return "add" if not old_index else "delete" if not new_index else "modify"
+
+
+def uses_gold(record: Record, stage: str, labels: Labels | None) -> bool:
+    require_choice("--labels", labels, ("predicted", "gold"))
+    return labels == "gold" or (labels is None and not has_run(record, stage))
+
+
+def label_source(record: Record, stage: str, labels: Labels | None = None) -> str | None:
+    """Where `resolve` takes a stage's labels from: "predicted", "gold (human)", "gold (model)", or None for nowhere."""
+    if not uses_gold(record, stage, labels):
+        return "predicted" if has_run(record, stage) else None
+    gold = record.get("gold", {})
+    for field in ("purpose",) if stage == "label" else ("rer", "quality"):
+        if field in gold.get("source", {}):
+            return f"gold ({gold['source'][field]})"
+        if any(field in revision for revision in gold.get("revisions", ())):
+            return "gold"
+    return None
+
+
+def require_purposes(record: Record, labels: Labels | None = None) -> None:
+    """Raise unless the record is aligned and has purposes to go on. Gold that leaves revisions unlabelled will do."""
+    require_alignment(record)
+    if label_source(record, "label", labels) or ("gold" in record and uses_gold(record, "label", labels)):
+        return
+    if labels == "gold":
+        raise RecordError("the record has no gold labels. Get them with `rev import`, or leave out `--labels gold`.")
+    raise RecordError("the revisions have no purposes. Run `rev label` first.")
+
+
+def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None = None) -> list[Revision]:
+    """Copies of the record's revisions that carry the labels in force, each stage's from one source alone."""
+    from_gold = [stage for stage in ("label", "predict") if uses_gold(record, stage, labels)]
+    in_force = scheme_of(record, scheme)
+    gold = {group_of(revision): revision for revision in gold_revisions(record, in_force)} if from_gold else {}
+    rescored = in_force != scheme_of(record)
+    resolved = []
+    for predicted in record["revisions"]:
+        revision = _cleared_revision(predicted, from_gold)
+        given = gold.get(group_of(revision), {})
+        revision |= {field: given[field] for stage in from_gold for field in _REVISION_FIELDS[stage] if field in given}
+        if "purpose" in revision:
+            revision["type"] = type_of(revision["purpose"])
+        if rescored and "rer" in revision:
+            revision["quality"] = quality_of(revision["rer"], revision["op"], in_force)
+            revision.get("probability", {}).pop("successful", None)
+        resolved.append(revision)
+    return resolved
+
+
+REVISION_CHOICES = {
+    "op": names.OPERATIONS,
+    "position": names.POSITIONS,
+    "type": names.TYPES,
+    "purpose": names.PURPOSES,
+    "rer": names.CODES,
+    "quality": names.QUALITIES,
+    "moved": ("true", "false"),
+}
+
+
+def field_value(record: Record, revision: Revision, field: str) -> Any:
+    """A field of the revision, or else of its record. Dots reach inside objects."""
+    first, *rest = field.split(".")
+    value = revision.get(first) if first in revision or first in REVISION_CHOICES else record.get(first)
+    for key in rest:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+class Where:
+    """`--where FIELD=VALUE` conditions. Each field must match; commas or repeats give it several values."""
+
+    def __init__(self, conditions: Iterable[str] | str | None = None) -> None:
+        self.conditions = [conditions] if isinstance(conditions, str) else list(conditions or ())
+        self.wanted: dict[str, set[str]] = {}
+        for condition in self.conditions:
+            field, equals, text = (part.strip() for part in condition.partition("="))
+            if not field or not equals:
+                raise UsageError(f"--where takes FIELD=VALUE, such as purpose=reasoning, not {condition!r}.")
+            values = {value.strip() for value in text.split(",")}
+            if field in REVISION_CHOICES:
+                for value in values:
+                    require_choice(f"--where {field}", value, REVISION_CHOICES[field])
+            self.wanted.setdefault(field, set()).update(values, [text])
+
+    def keeps(self, record: Record, revision: Revision) -> bool:
+        return all(_spelled(field_value(record, revision, field)) in values for field, values in self.wanted.items())
+
+    def keeps_pair(self, record: Record) -> bool:
+        """Whether the record meets the conditions that are not about single revisions."""
+        own = {field: values for field, values in self.wanted.items() if field not in REVISION_CHOICES}
+        return all(_spelled(field_value(record, {}, field)) in values for field, values in own.items())
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

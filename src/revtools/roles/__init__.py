@@ -1,0 +1,1 @@
+"""Editor roles: the vocabulary, the topics, their names and their validation."""

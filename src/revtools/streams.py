@@ -1,0 +1,101 @@
+"""How records flow through library functions: what a filter does with a bad one, and what a summary does."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+from revtools.errors import RecordError, RevtoolsError, log
+from revtools.records import Record, require_alignment
+from revtools.schema import validate
+
+
+def failed(record: Any, stage: str, message: str) -> Record:
+    kept = record if isinstance(record, dict) else {"input": record}
+    return {**kept, "error": {"stage": stage, "message": message}}
+
+
+def error_of(record: Any) -> str | None:
+    """Why an earlier stage failed on this record, if one did."""
+    error = record.get("error") if isinstance(record, dict) else None
+    if not error:
+        return None
+    return str(error.get("message", error)) if isinstance(error, dict) else str(error)
+
+
+def as_stream(records: Iterable[Record]) -> Iterable[Record]:
+    """Take a lone record as a stream of one, where iterating would give its keys."""
+    return [records] if isinstance(records, dict) else records
+
+
+def run_filter(
+    stage: str,
+    records: Iterable[Record],
+    step: Callable[[Record], Record],
+    *,
+    workers: int = 1,
+    check: Callable[[Any], None] = validate,
+) -> Iterator[Record]:
+    """Yield one record for each, in order. `step` gets a valid record, and returns a new one or raises RecordError."""
+
+    def guarded(record: Record) -> Record:
+        if error_of(record):
+            return record
+        try:
+            check(record)
+            return step(record)
+        except RecordError as error:
+            return failed(record, stage, str(error))
+
+    stream = as_stream(records)
+    return (guarded(record) for record in stream) if workers == 1 else _in_threads(guarded, stream, workers)
+
+
+def _in_threads(step: Callable[[Record], Record], records: Iterable[Record], workers: int) -> Iterator[Record]:
+    """Read in a thread of its own, so that a finished record goes out while the producer is idle."""
+    pending: queue.Queue[Future[Record] | BaseException | None] = queue.Queue(2 * workers)
+    pool = ThreadPoolExecutor(workers)
+
+    def feed() -> None:
+        try:
+            for record in records:
+                pending.put(pool.submit(step, record))
+            pending.put(None)
+        except BaseException as error:
+            pending.put(error)
+
+    threading.Thread(target=feed, daemon=True).start()
+    try:
+        while (item := pending.get()) is not None:
+            if isinstance(item, BaseException):
+                raise item
+            yield item.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        while not pending.empty():  # Frees the feeder, whose next submit then fails.
+            pending.get_nowait()
+
+
+def sound(
+    records: Iterable[Record], *, skip_errors: bool = False, check: Callable[[Record], None] = require_alignment
+) -> Iterator[Record]:
+    """The records for a summary or for training. A bad one stops it, since a figure from part of the data misleads."""
+    skipped = 0
+    for number, record in enumerate(as_stream(records), 1):
+        try:
+            if message := error_of(record):
+                raise RecordError(message)
+            validate(record)
+            check(record)
+        except RecordError as error:
+            if not skip_errors:
+                name = f" ({record['id']})" if isinstance(record, dict) and record.get("id") else ""
+                raise RevtoolsError(
+                    f"record {number}{name}: {error} To leave bad records out, pass --skip-errors."
+                ) from None
+            skipped += 1
+        else:
+            yield record
+    if skipped:
+        log.warning(f"left out {skipped} bad record{'s' * (skipped > 1)}.")

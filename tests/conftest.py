@@ -1,0 +1,25 @@
+import pytest
+from hypothesis import settings
+from support import DATA, rev
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not (DATA / "argrewrite").is_dir():
+        pytest.skip(f"the public corpora are not in {DATA}; set DATA to their folder")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def argrewrite(data):
+    """The 128 aligned pairs with gold labels. Do not change them."""
+    return rev("import", "argrewrite", data / "argrewrite", "--rer", data / "argrewrite-rer.csv").records
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Our own model-written pairs with gold labels. Do not change them."""
+    return rev("import", "corpus", "examples/corpus").records
