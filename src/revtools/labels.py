@@ -24,6 +24,11 @@ CODES_BY_PURPOSE = {
 JUDGED = tuple(CODES_BY_PURPOSE)
 CODES = tuple(dict.fromkeys(code for codes in CODES_BY_PURPOSE.values() for code in codes))
 
+PARTS = (
+    "heading", "lead", "position", "claim", "evidence", "reasoning", "counter", "rebuttal", "conclusion", "other",
+)  # fmt: skip
+"""What a sentence does in its essay's argument."""
+
 _GOOD_CODES = {
     "effect": ("relevant", "lce"),
     "liu-college": ("relevant", "lce"),

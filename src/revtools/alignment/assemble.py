@@ -1,0 +1,50 @@
+"""From groups of sentence indices to the `revisions` and `unchanged` of a record."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from revtools.alignment.positions import positions
+from revtools.records import Group, Record, Revision, operation
+from revtools.schema import FORMAT, SIDES
+
+
+def assemble(
+    record: Record, unchanged: Iterable[Sequence[int]], changed: Iterable[Group], moved: Collection[Group] = ()
+) -> Record:
+    """A copy of a record that has sentences, with its alignment in reading order."""
+    pairs = sorted(list(pair) for pair in unchanged)
+    groups = list(changed)
+    revisions = [_revision(record, group, group in moved) for group in groups]
+    in_place = [((old,), (new,)) for old, new in pairs] + [
+        group for group in groups if all(group) and group not in moved
+    ]
+    follows = _follows(len(record["old_sentences"]), in_place)
+
+    def place(revision: Revision) -> tuple[float, int]:
+        if revision["new_index"]:
+            return revision["new_index"][0], 0
+        return follows[revision["old_index"][0]] + 0.5, revision["old_index"][0]
+
+    revisions.sort(key=place)
+    aligned = {**record, "revtools_format": FORMAT, "unchanged": pairs, "revisions": revisions}
+    if not record.get("excerpt"):
+        for revision, position in zip(revisions, positions(aligned, in_place), strict=True):
+            revision["position"] = position
+    return aligned
+
+
+def _revision(record: Record, group: Group, moved: bool) -> Revision:
+    texts = {}
+    for side, indices in zip(SIDES, group, strict=True):
+        spans = (record[f"{side}_sentences"][index] for index in indices)
+        texts[side] = " ".join(record[side][span["start"] : span["end"]] for span in spans)
+    return {"op": operation(*group), **texts, "old_index": list(group[0]), "new_index": list(group[1]), "moved": moved}
+
+
+def _follows(count: int, in_place: Iterable[Group]) -> list[int]:
+    """For each old sentence, the new sentence after which it would have stood; -1 is the very start."""
+    partner = {old: max(new_indices) for old_indices, new_indices in in_place for old in old_indices}
+    follows, last = [], -1
+    for old in range(count):
+        last = partner.get(old, last)
+        follows.append(last)
+    return follows
