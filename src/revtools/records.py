@@ -16,7 +16,7 @@ Revision = dict[str, Any]
 Row = dict[str, Any]
 Group = tuple[tuple[int, ...], tuple[int, ...]]
 
-_REVISION_FIELDS = {"label": ("purpose", "type"), "context": ("context",), "predict": ("quality", "rer", "repeats")}
+_REVISION_FIELDS = {"label": ("purpose", "type"), "context": ("context",), "predict": ("quality", "rer", "repeats", "serves")}
 _PROBABILITIES = {"label": "purpose", "predict": "successful"}
 _RECORD_FIELDS = {"align": ("revisions", "unchanged"), "roles": ("roles",)}
 _DERIVED = {
@@ -210,6 +210,13 @@ def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None 
             revision.get("probability", {}).pop("successful", None)
         resolved.append(revision)
     return resolved
+
+
+def verdict_of(record: Record, revision: Revision) -> str | None:
+    """What to tell a reader about a resolved revision: its quality, or "unsure" for a prediction too close to call."""
+    low, high = note_of(record, "predict").get("unsure", (0, 0))
+    chance = revision.get("probability", {}).get("successful")
+    return "unsure" if chance is not None and low < chance < high else revision.get("quality")
 
 
 REVISION_CHOICES = {

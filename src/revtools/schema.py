@@ -71,6 +71,9 @@ def _check_groups(record: dict[str, Any]) -> None:
         has = (bool(revision["old_index"]), bool(revision["new_index"]))
         if has != (revision["op"] != "add", revision["op"] != "delete"):
             raise RecordError(f"the indices of revision {number} do not fit its `op`. {_REALIGN}")
+        count = len(record["new_sentences" if has[1] else "old_sentences"])
+        if any(revision.get(field, 0) >= count for field in ("repeats", "serves")):
+            raise RecordError(f"revision {number} points at a sentence that its draft lacks. {_REALIGN}")
 
 
 def _object(required: dict[str, Any], **optional: Any) -> Any:
@@ -110,6 +113,7 @@ def _validator() -> SchemaValidator:
         context=core.dict_schema(text, text),
         probability=_object({}, purpose=share, successful=share),
         repeats=index,
+        serves=index,
         **verdicts,
     )
     gold = _object(
