@@ -61,7 +61,8 @@ def _pair(file: Path, fields: dict[str, Any], codes: dict[Group, str], coded: bo
     revisions: list[Revision] = []
     for group in _groups(old, new):
         rows = [new[index] for index in group[1]] + [old[index] for index in group[0]]
-        if len(group[0]) == len(group[1]) == 1 and _numbers(rows[0]["identical?"]) == [1]:
+        words = [str(row["sentence content"]).split() for row in rows]
+        if len(group[0]) == len(group[1]) == 1 and words[0] == words[1]:
             unchanged.append([group[0][0], group[1][0]])
             continue
         revision: Revision = {"old_index": list(group[0]), "new_index": list(group[1])}
