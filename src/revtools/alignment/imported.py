@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from revtools.alignment.assemble import assemble
+from revtools.alignment.excerpts import align_excerpt
 from revtools.errors import UsageError, require_choice
 from revtools.formats.annotated import AnnotatedPair
 from revtools.formats.argrewrite import read_argrewrite
 from revtools.formats.corpus import read_corpus
+from revtools.formats.rer_college import read_rer_college
 from revtools.records import Record, group_of, note
 
 CorpusFormat = Literal["argrewrite", "rer-college", "corpus", "sheet"]
@@ -22,6 +24,8 @@ def import_(format: CorpusFormat, path: Path | str, *, rer: Path | str | None = 
         raise UsageError(f"{path} does not exist. Check the path.")
     if rer and format != "argrewrite":
         raise UsageError("--rer joins codes to argrewrite only. Leave it out.")
+    if format == "rer-college":
+        return (_with_gold(*align_excerpt(excerpt), format) for excerpt in read_rer_college(path))
     pairs = read_argrewrite(path, Path(rer) if rer else None) if format == "argrewrite" else read_corpus(path)
     return (_record(pair, format) for pair in pairs)
 
@@ -29,15 +33,18 @@ def import_(format: CorpusFormat, path: Path | str, *, rer: Path | str | None = 
 def _record(pair: AnnotatedPair, format: str) -> Record:
     record = {**pair.fields, "old": pair.old.text, "new": pair.new.text}
     record |= {"old_sentences": pair.old.sentences, "new_sentences": pair.new.sentences}
-    given = {group_of(revision): revision for revision in pair.revisions}
-    record = assemble(record, pair.unchanged, given)
+    record = assemble(record, pair.unchanged, dict.fromkeys(map(group_of, pair.revisions)))
+    return _with_gold(record, {"revisions": pair.revisions, "source": dict(pair.source), **pair.more_gold}, format)
+
+
+def _with_gold(record: Record, gold: Record, format: str) -> Record:
+    given = {group_of(revision): revision for revision in gold["revisions"]}
     record["gold"] = {
-        "revisions": [given[group_of(revision)] for revision in record["revisions"]],
-        "source": dict(pair.source),
+        **gold,
+        "revisions": [given[group] for group in map(group_of, record["revisions"]) if group in given],
         # The spans tie the labels to the text, should `align --resplit` number the sentences differently.
-        "old_spans": [[sentence["start"], sentence["end"]] for sentence in pair.old.sentences],
-        "new_spans": [[sentence["start"], sentence["end"]] for sentence in pair.new.sentences],
-        **pair.more_gold,
+        "old_spans": [[sentence["start"], sentence["end"]] for sentence in record["old_sentences"]],
+        "new_spans": [[sentence["start"], sentence["end"]] for sentence in record["new_sentences"]],
     }
     note(record, "import", format=format)
     return record

@@ -56,7 +56,7 @@ def read_argrewrite(folder: Path, rer: Path | None = None) -> Iterator[Annotated
 
 
 def _pair(file: Path, fields: dict[str, Any], codes: dict[Group, str], coded: bool) -> AnnotatedPair:
-    old, new = _sheets(file, "Old Draft", "New Draft")
+    old, new = read_sheets(file, "Old Draft", "New Draft")
     unchanged: list[list[int]] = []
     revisions: list[Revision] = []
     for group in _groups(old, new):
@@ -98,15 +98,20 @@ def _numbers(cell: Any) -> list[int]:
     return [int(float(number)) for number in re.findall(r"(?<![-\d.])\d+(?:\.0)?", str(cell))]
 
 
-def _sheets(file: Path, *names: str) -> list[Rows]:
+def read_sheets(file: Path, *names: str) -> list[Rows]:
+    """The rows of the named sheets, or of the first, under lower-case headings."""
     import warnings
+    from zipfile import BadZipFile
 
     import openpyxl
 
     with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(file, data_only=True)
+        try:
+            book = openpyxl.load_workbook(file, data_only=True)
+        except (BadZipFile, KeyError, SyntaxError) as error:
+            raise RevtoolsError(f"{file} is not a workbook ({error}). Copy it again.") from None
     tables = []
-    for name in names:
+    for name in names or book.sheetnames[:1]:
         header, *rows = book[name].iter_rows(values_only=True)
         tables.append([dict(zip((str(c).lower() for c in header), row, strict=True)) for row in rows if any(row)])
     return tables
@@ -114,7 +119,7 @@ def _sheets(file: Path, *names: str) -> list[Rows]:
 
 def _scores(folder: Path) -> dict[tuple[str, str], float]:
     file = folder / "meta-data" / "Scores" / "scores.xlsx"
-    rows = _sheets(file, "Scores")[0] if file.exists() else []
+    rows = read_sheets(file, "Scores")[0] if file.exists() else []
     return {(str(row["writer"]), str(row["draft"])): row["avg_total"] for row in rows if row["avg_total"] is not None}
 
 
