@@ -87,6 +87,8 @@ def _terminal(title: str, grid: list[list[str]]) -> str:
     # Columns that say the same in every row are said once, which lets most tables fit 80 columns.
     columns = list(zip(*grid, strict=True))
     constant = [column for column in columns if len(grid) > 2 and len(set(column[1:])) == 1]
+    if len(grid) == 2 and sum(max(map(len, column)) + 2 for column in columns) > shutil.get_terminal_size().columns:
+        constant = [column for column, numeric in zip(columns, _numeric(grid), strict=True) if not numeric]
     if len(constant) == len(columns):
         constant = []
     grid = [list(line) for line in zip(*(column for column in columns if column not in constant), strict=True)]
