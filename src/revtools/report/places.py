@@ -1,0 +1,46 @@
+"""Where each sentence stands when two drafts are read across: a row is a paragraph of the new draft."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from revtools.records import Record
+
+
+class Place(NamedTuple):
+    row: float
+    """An old paragraph with nothing to stand beside has a row of its own, between two whole numbers."""
+    order: float
+    """A new sentence's index. An old sentence comes between two."""
+
+
+def paragraphs(record: Record, side: str) -> list[list[int]]:
+    spans = record[f"{side}_sentences"]
+    return [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
+
+
+def places(record: Record) -> dict[str, list[Place]]:
+    """The place of every sentence of each draft. Neither draft's order is disturbed."""
+    rows = paragraphs(record, "new")
+    new = [Place(row, index) for row, paragraph in enumerate(rows) for index in paragraph]
+    return {"old": list(_old_places(record, rows, new)), "new": new}
+
+
+def _old_places(record: Record, rows: list[list[int]], new: list[Place]) -> Iterator[Place]:
+    partners = {old: [new[index]] for old, index in record["unchanged"]}
+    for revision in record["revisions"]:
+        if revision["op"] == "modify" and not revision.get("moved"):
+            partners |= dict.fromkeys(revision["old_index"], [new[index] for index in sorted(revision["new_index"])])
+    taken = {place.row for own in partners.values() for place in own}
+    old_paragraphs = paragraphs(record, "old")
+    here, last_row = Place(-1, 0), -1
+    for count, paragraph in enumerate(old_paragraphs, 1):
+        row = next((partners[index][0].row for index in paragraph if index in partners), None)
+        if row is None and last_row + 1 < len(rows) and last_row + 1 not in taken:
+            row = last_row = last_row + 1
+        here = max(here, Place(last_row + count / (len(old_paragraphs) + 1) if row is None else row, -1))
+        for index in paragraph:
+            if index in partners:
+                here = max(here, Place(partners[index][0].row, partners[index][-1].order + 0.5))
+                last_row = max(last_row, int(partners[index][-1].row))
+            yield here
