@@ -27,10 +27,10 @@ def places(record: Record) -> dict[str, list[Place]]:
 
 
 def _old_places(record: Record, rows: list[list[int]], new: list[Place]) -> Iterator[Place]:
-    partners = {old: [new[index]] for old, index in record["unchanged"]}
+    partners: dict[int, tuple[Place, ...]] = {old: (new[index],) for old, index in record["unchanged"]}
     for revision in record["revisions"]:
         if revision["op"] == "modify" and not revision.get("moved"):
-            partners |= dict.fromkeys(revision["old_index"], [new[index] for index in sorted(revision["new_index"])])
+            partners |= dict.fromkeys(revision["old_index"], tuple(new[i] for i in sorted(revision["new_index"])))
     taken = {place.row for own in partners.values() for place in own}
     old_paragraphs = paragraphs(record, "old")
     here, last_row = Place(-1, 0), -1
