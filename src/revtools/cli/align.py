@@ -1,26 +1,23 @@
-from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import revtools
-from revtools.cli import options, pipes
-from revtools.errors import UsageError
+from revtools.cli import inputs, options, pipes
 
 
 def command(
-    paths: Annotated[
-        list[Path] | None,
-        Argument(metavar="[PATH]...", help="Drafts, oldest first, or JSONL. Without one, stdin.", show_default=False),
-    ] = None,
+    paths: inputs.Paths = None,
     lines: Annotated[
         bool, Option("--lines", help="Take each line as a sentence, and a blank line as a paragraph break.")
     ] = False,
     redo: Annotated[bool, Option("--redo", help="Align the sentences of aligned records afresh.")] = False,
     resplit: Annotated[bool, Option("--resplit", help="Like --redo, and split the drafts again too.")] = False,
+    scores: inputs.Scores = None,
+    score_columns: inputs.ScoreColumns = None,
+    encoding: inputs.Encoding = None,
+    dry_run: inputs.DryRun = False,
     output: options.Output = None,
 ) -> None:
     """Split drafts into sentences, and find what was added, deleted, modified and moved.
@@ -30,15 +27,10 @@ def command(
     \b
     Examples:
       rev align old.txt new.txt
+      rev align first-drafts/ submissions.zip --scores grades.csv --dry-run
       rev align pairs.jsonl -o aligned.jsonl
     """
-    pipes.run_filter(partial(revtools.align, lines=lines, redo=redo, resplit=resplit), _source(paths or []), output)
-
-
-def _source(paths: list[Path]) -> Iterable[pipes.Incoming]:
-    if all(path.suffix == ".jsonl" or str(path) == "-" for path in paths):
-        return pipes.incoming(paths, "align")
-    if len(paths) < 2:
-        raise UsageError("a pair needs two drafts. Name the old one, then the new one.")
-    texts = [path.read_text(encoding="utf-8-sig") for path in paths]
-    return [pipes.Incoming({"old": old, "new": new}) for old, new in pairwise(texts)]
+    source = inputs.source(
+        paths, "align", scores=scores, score_columns=score_columns, encoding=encoding, dry_run=dry_run
+    )
+    pipes.run_filter(partial(revtools.align, lines=lines, redo=redo, resplit=resplit), source, output)

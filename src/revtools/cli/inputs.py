@@ -1,0 +1,93 @@
+"""The drafts that `align` and `check` start from."""
+
+from collections.abc import Iterable, Iterator
+from itertools import tee
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from revtools.cli import options, pipes
+from revtools.errors import UsageError
+from revtools.records import Row
+from revtools.streams import error_of
+
+Paths = Annotated[
+    list[Path] | None,
+    Argument(
+        metavar="[PATH]...",
+        help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked changes; "
+        "or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
+        show_default=False,
+    ),
+]
+Scores = Annotated[
+    Path | None, Option("--scores", metavar="FILE", help="A gradebook (CSV or XLSX) to take scores from.")
+]
+ScoreColumns = Annotated[
+    str | None,
+    Option("--score-columns", metavar="NAME,...", help="The gradebook's column for each draft, if names do not tell."),
+]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="Of text files, if it is not UTF-8, UTF-16 or Windows-1252."),
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Show which drafts would be paired, and stop.")]
+
+_JSONL = (".jsonl", ".ndjson", ".json")
+_SHOWN = ("writer", "drafts", "old_file", "new_file", "old_score", "new_score")
+
+
+def source(
+    paths: list[Path] | None,
+    stage: str,
+    *,
+    scores: Path | None = None,
+    score_columns: str | None = None,
+    encoding: str | None = None,
+    dry_run: bool = False,
+) -> Iterable[pipes.Incoming]:
+    """The records that the paths hold. A dry run prints the pairing and ends the command."""
+    from revtools.formats.drafts import read_drafts, with_scores
+
+    paths, columns = paths or [], options.fields(score_columns)
+    items: Iterable[pipes.Incoming]
+    if _are_records(paths):
+        items = pipes.incoming(paths, stage)
+        if scores or columns:
+            items, copies = tee(items)
+            joined = with_scores((item.record for item in copies), scores, columns, encoding=encoding)
+            items = (item._replace(record=record) for item, record in zip(items, joined, strict=True))
+    else:
+        drafts = [Path("/dev/stdin") if str(path) == "-" else path for path in paths]
+        items = map(pipes.Incoming, read_drafts(drafts, encoding=encoding, scores=scores, score_columns=columns))
+    if dry_run:
+        rows = list(_pairing(items))
+        pipes.write_rows(rows, None, None)
+        raise typer.Exit(any("error" in row for row in rows))
+    return items
+
+
+def _are_records(paths: list[Path]) -> bool:
+    named = [path for path in paths if str(path) != "-"]
+    found = [path.suffix.lower() in _JSONL or _opens_like_a_record(path) for path in named]
+    if any(found) and not all(found):
+        raise UsageError("name either JSONL files or drafts, not both.")
+    # One draft alone is no pair, so a lone pipe, or a piece that `split` made, can only be records.
+    return all(found) or (len(paths) == 1 and not paths[0].suffix and not paths[0].is_dir())
+
+
+def _opens_like_a_record(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        start = stream.read(200).removeprefix(b"\xef\xbb\xbf").lstrip()
+    return start.startswith(b'{"') and b'":' in start
+
+
+def _pairing(items: Iterable[pipes.Incoming]) -> Iterator[Row]:
+    for record, *_ in items:
+        row = {field: record[field] for field in _SHOWN if field in record}
+        named = {} if "writer" in record else {"id": record.get("id")}
+        yield named | row | ({"error": message} if (message := error_of(record)) else {})

@@ -1,0 +1,204 @@
+"""Which files of two or more folders are one student's. A match that could be wrong is not made."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from os.path import commonprefix
+from typing import NamedTuple
+
+from revtools.formats import documents
+from revtools.formats.files import File
+from revtools.formats.names import plain, without_draft_words, words_in
+
+_SYSTEMS = {
+    "moodle": re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(file|onlinetext)"),
+    "blackboard": re.compile(r".+?_(?P<name>[^_]+)_attempt_\d{4}(-\d\d){5}_"),
+    "argrewrite": re.compile(r"(draft\d_)?2018argrewrite_(?P<name>\d+)\.\w+$"),
+    "canvas": re.compile(r"(?P<name>[^\d_ ]+(_[^\d_ ]+)*?)([_-](LATE|late))?_(?P<number>\d+)_(\d{3,}_|text\.html$)"),
+}
+_GROUP_WORDS = {"period", "class", "section", "group", "block", "hour", "grade", "late", "submissions", "essays"}
+
+
+@dataclass(eq=False)
+class _Submission:
+    """The files of one folder that bear one name."""
+
+    name: str
+    system: str = ""
+    number: str = ""
+    files: list[File] = field(default_factory=list)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return words_in(self.name)
+
+    @property
+    def essays(self) -> list[File]:
+        """A picture beside an essay does not make it unclear which file is meant."""
+        return [file for file in self.files if file.path.suffix.lower() in documents.SUFFIXES] or self.files
+
+
+class Pair(NamedTuple):
+    writer: str
+    student_id: str | None
+    draft: int
+    """The number of the older draft, from 1."""
+    old: File
+    new: File
+
+
+class Unpaired(NamedTuple):
+    file: File
+    reason: str
+
+
+def pair_up(folders: Sequence[Sequence[File]]) -> tuple[list[Pair], list[Unpaired]]:
+    """Pairs from each folder and the next, a student at a time, and the files that are in none."""
+    submissions = [_submissions(files) for files in folders]
+    courses: dict[_Submission, list[tuple[int, _Submission, _Submission]]] = {}
+    first_of: dict[_Submission, _Submission] = {}
+    for draft, (earlier, later) in enumerate(pairwise(submissions), 1):
+        for old, new in _matches(earlier, later):
+            if len(old.essays) == len(new.essays) == 1:
+                first_of[new] = first_of.setdefault(old, old)
+                courses.setdefault(first_of[old], []).append((draft, old, new))
+    writers = _writers(list(courses), submissions)
+    pairs = [
+        Pair(writers[first], old.number if old.system == "canvas" else None, draft, old.essays[0], new.essays[0])
+        for first, course in courses.items()
+        for draft, old, new in course
+    ]
+    pairs.sort(key=lambda pair: ([word.zfill(12) if word.isdigit() else word for word in words_in(pair.writer)]))
+    used = {file.name for pair in pairs for file in (pair.old, pair.new)}
+    crowded = {_loose(one) for folder in submissions for one in folder if len(one.essays) > 1}
+    crowded |= {name for folder in submissions for name, count in Counter(map(_loose, folder)).items() if count > 1}
+
+    def reason(submission: _Submission) -> str:
+        if submission in first_of:
+            return "the student's essay is another file"
+        if not submission.words:
+            return "its name does not say whose it is. Rename it after the student"
+        if _loose(submission) in crowded:
+            return f"ambiguous, as one folder has several files for {submission.name!r}. Remove or rename some"
+        return "it has no partner in the folder before or after"
+
+    unpaired = [
+        Unpaired(file, reason(one)) for folder in submissions for one in folder for file in one.files
+        if file.name not in used
+    ]  # fmt: skip
+    return pairs, unpaired
+
+
+def student_of(file: File) -> str:
+    return _identify(file).name
+
+
+def _identify(file: File) -> _Submission:
+    for system, pattern in _SYSTEMS.items():
+        for part in file.path.parts:
+            if (match := pattern.match(part)) and without_draft_words(match["name"]):
+                number = match.groupdict().get("number", "")
+                return _Submission(match["name"], system, number)
+    parts = map(without_draft_words, file.path.with_name(file.path.stem or "_").parts)
+    return _Submission("/".join(filter(None, parts)))
+
+
+def _submissions(files: Sequence[File]) -> list[_Submission]:
+    found: dict[Hashable, _Submission] = {}
+    for file in files:
+        one = _identify(file)
+        found.setdefault((one.words, one.number), one).files.append(file)
+    return list(found.values())
+
+
+def _loose(submission: _Submission) -> tuple[str, ...]:
+    return tuple(map(plain, submission.words))
+
+
+def _matches(earlier: list[_Submission], later: list[_Submission]) -> Iterator[tuple[_Submission, _Submission]]:
+    """Try keys from the surest down. A key counts only if nobody else in either folder has it."""
+    if len(earlier) == len(later) == 1 and not earlier[0].words and not later[0].words:
+        yield earlier[0], later[0]
+    numbered = {(one.words, one.number) for one in earlier if one.system == "moodle"}
+    names = {words for words, _ in numbered}
+    kept = [(one.words, one.number) in numbered for one in later if one.words in names]
+    # Moodle numbers students afresh for each assignment, but alike in two downloads of one.
+    lasting = {"canvas", "moodle"} if sum(kept) > len(kept) / 2 else {"canvas"}
+
+    def numbers_agree(old: _Submission, new: _Submission) -> bool:
+        return not (old.system == new.system and old.system in lasting) or old.number == new.number
+
+    titles = dict.fromkeys(earlier, _title_words(earlier)) | dict.fromkeys(later, _title_words(later))
+
+    def untitled(one: _Submission) -> Hashable:
+        words = tuple(word for word in _loose(one) if word not in titles[one])
+        return any(not word.isdigit() or len(word) > 3 for word in words) and words
+
+    rounds: list[tuple[Callable[[_Submission], Hashable], Callable[[_Submission, _Submission], bool]]] = [
+        (lambda one: one.words and (one.words, one.number), numbers_agree),
+        (lambda one: one.system == "canvas" and one.number, _renamed),
+        (_loose, numbers_agree),
+        (untitled, numbers_agree),
+        (_own_folder, numbers_agree),
+    ]
+    taken: set[_Submission] = set()
+    for key, allowed in rounds:
+        holders: defaultdict[Hashable, tuple[list[_Submission], list[_Submission]]] = defaultdict(lambda: ([], []))
+        for side, folder in enumerate((earlier, later)):
+            for one in folder:
+                holders[key(one)][side].append(one)
+        for value, (olds, news) in holders.items():
+            if value and len(olds) == len(news) == 1 and taken.isdisjoint(olds + news) and allowed(olds[0], news[0]):
+                taken.update(olds + news)
+                yield olds[0], news[0]
+
+
+def _renamed(old: _Submission, new: _Submission) -> bool:
+    """Whether the first or the last name stayed. A number alone might be a year or a course."""
+    shared = max(len(commonprefix([old.name[::step], new.name[::step]])) for step in (1, -1))
+    return shared >= 3 and not re.fullmatch(r"20\d\d", old.number)
+
+
+def _title_words(folder: list[_Submission]) -> set[str]:
+    """Words that nearly every file of a folder has, and that therefore name the assignment."""
+    counts = Counter(word for one in folder if not one.system for word in set(_loose(one)))
+    return {
+        word
+        for word, count in counts.items()
+        if count >= max(2 if word.isdigit() and len(word) == 1 else 3, 0.75 * len(folder))
+    }
+
+
+def _own_folder(submission: _Submission) -> Hashable:
+    """The words of the subfolder, unless it looks like a whole group's."""
+    words = words_in(without_draft_words(str(submission.files[0].path.parent)))
+    is_group = _GROUP_WORDS.intersection(words) or any(word.isdigit() and len(word) < 3 for word in words)
+    return not submission.system and not is_group and words
+
+
+def _writers(firsts: list[_Submission], folders: list[list[_Submission]]) -> dict[_Submission, str]:
+    """A name for each student that no other has."""
+    titles = {one: words for folder in folders for words in [_title_words(folder)] for one in folder}
+    namesakes = Counter((index, one.words) for index, folder in enumerate(folders) for one in folder)
+    shared = {words for (_, words), count in namesakes.items() if count > 1}
+
+    def short(one: _Submission) -> str:
+        if one.system:
+            return f"{one.name} ({one.number})" if one.words in shared else one.name
+        pieces = re.split(r"([\s_/-]+)", one.name)
+        kept = [
+            piece + gap
+            for piece, gap in zip(pieces[::2], [*pieces[1::2], ""], strict=True)
+            if not titles[one].issuperset(map(plain, words_in(piece)))
+        ]
+        name = "".join(kept).strip(" _/-")
+        return name if re.search(r"[^\W\d]", name) else one.name or one.files[0].path.stem
+
+    names = {one: short(one) for one in firsts}
+    people = Counter(name for name, _ in {(name, (one.words, one.number)) for one, name in names.items()})
+    return {
+        one: name if people[name] == 1 else f"{one.name} ({one.number})" if one.number else one.name
+        for one, name in names.items()
+    }
