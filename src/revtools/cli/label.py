@@ -18,4 +18,5 @@ def command(
     Example:
       rev align old.txt new.txt | rev label | jq -r '.revisions[].purpose'
     """
-    pipes.run_filter(partial(revtools.label, model=model, device=device), pipes.incoming(files, "label"), output)
+    source = pipes.incoming(files, "label")
+    pipes.run_filter(partial(revtools.label, model=model, device=options.announced(device)), source, output)

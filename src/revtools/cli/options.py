@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from revtools.errors import log
 from revtools.formats.summary import Format
 from revtools.labels import Labels, Scheme
-from revtools.models.devices import Device
+from revtools.models.devices import Device, choose_device
 
 Files = Annotated[
     list[Path] | None, Argument(metavar="[FILE]...", help="JSONL records. Without one, stdin.", show_default=False)
@@ -31,9 +32,19 @@ WhereOption = Annotated[
 ]
 By = Annotated[str | None, Option("--by", metavar="FIELD,...", help="Break the rows down by these fields.")]
 FormatOption = Annotated[Format | None, Option("--format", help="Default: a table on a terminal, jsonl elsewhere.")]
+ScoreRange = Annotated[
+    str | None,
+    Option("--score-range", metavar="MIN-MAX", help="The rubric's ends, for records that have no `score_range`."),
+]
 SkipErrors = Annotated[bool, Option("--skip-errors", help="Leave bad records out, in place of stopping.")]
 Model = Annotated[Path | None, Option("--model", metavar="DIR", help="A saved model, in place of the bundled one.")]
 
 
 def fields(by: str | None) -> list[str]:
     return [field.strip() for field in (by or "").split(",") if field.strip()]
+
+
+def announced(device: Device) -> Device:
+    chosen = choose_device(device)
+    log.info(f"device: {chosen}")
+    return chosen

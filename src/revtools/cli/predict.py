@@ -20,5 +20,6 @@ def command(
     Example:
       rev align old.txt new.txt | rev label | rev context | rev predict
     """
-    stage = partial(revtools.predict, model=model, scheme=scheme, labels=labels, device=device)
-    pipes.run_filter(stage, pipes.incoming(files, "predict"), output)
+    source = pipes.incoming(files, "predict")
+    stage = partial(revtools.predict, model=model, scheme=scheme, labels=labels, device=options.announced(device))
+    pipes.run_filter(stage, source, output)

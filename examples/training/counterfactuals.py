@@ -1,0 +1,97 @@
+"""Make counterfactual pairs from gold records: one sentence added to an essay, right in one place and wrong in another.
+
+The same sentence is added as new, as a repeat, as a paraphrase, off topic and under the wrong claim, so a model can
+tell the cases apart only by reading the context.
+
+    python counterfactuals.py corpus.jsonl > counterfactuals.jsonl
+"""
+
+import random
+import sys
+from collections.abc import Iterator, Sequence
+
+from revtools import read_records
+from revtools.alignment.assemble import assemble
+from revtools.formats import jsonl
+from revtools.formats.annotated import join_sentences
+from revtools.records import Record, note, resolve, sentences
+
+CODES = {
+    "new": {"evidence": "relevant", "reasoning": "lce"},
+    "repeated": {"evidence": "repeated", "reasoning": "paraphrase"},
+    "paraphrased": {"evidence": "repeated", "reasoning": "paraphrase"},
+    "off topic": {"evidence": "irrelevant", "reasoning": "commentary"},
+    "wrong claim": {"evidence": "irrelevant", "reasoning": "not-lce"},
+}
+OPENERS = ("", "", "For example, ", "Also, ", "In fact, ", "Again, ", "The text says that ", "As I said, ")
+
+Lines = list[tuple[int, str]]
+
+
+def with_addition(source: Record, lines: Lines, after: int, sentence: str, purpose: str, case: str) -> Record:
+    """A pair whose one revision adds a sentence after another."""
+    at = after + 1
+    old, new = join_sentences(lines), join_sentences([*lines[:at], (lines[after][0], sentence), *lines[at:]])
+    record = {field: source[field] for field in ("writer", "topic") if field in source}
+    record |= {"id": f"{source['id']}: {case} {purpose}", "case": case, "old": old.text, "new": new.text}
+    record |= {"old_sentences": old.sentences, "new_sentences": new.sentences}
+    record = assemble(record, [(index, index + (index >= at)) for index in range(len(lines))], [((), (at,))])
+    revision = {"old_index": [], "new_index": [at], "purpose": purpose, "rer": CODES[case][purpose]}
+    record["gold"] = {"revisions": [revision], "source": {"purpose": "model", "rer": "program"}}
+    note(record, "import", format="counterfactuals")
+    return record
+
+
+def lines_of(record: Record) -> Lines:
+    return list(zip((span["paragraph"] for span in record["new_sentences"]), sentences(record, "new"), strict=True))
+
+
+def good_sentences(record: Record, purpose: str) -> list[int]:
+    """Sentences coded as good and, for evidence, any that the writer kept."""
+    coded = [
+        each for each in resolve(record, "gold") if each["op"] == "add" and each.get("rer") == CODES["new"][purpose]
+    ]
+    parts = record["gold"].get("new_parts")
+    kept = [new for _, new in record["unchanged"] if parts and parts[new] == purpose == "evidence"]
+    return [index for index in [*(each["new_index"][0] for each in coded), *kept] if index > 0]
+
+
+def rewordings(record: Record) -> list[tuple[int, str, str]]:
+    """For sentences that the writer reworded: where each stands, its part, and how it read before."""
+    parts = record["gold"].get("new_parts")
+    return [
+        (each["new_index"][0], parts[each["new_index"][0]], each["old"])
+        for each in resolve(record, "gold")
+        if parts and each["op"] == "modify" and each.get("purpose") == "word-usage"
+        if len(each["old_index"]) == len(each["new_index"]) == 1 and parts[each["new_index"][0]] in CODES["new"]
+    ]
+
+
+def counterfactuals(records: Sequence[Record], seed: int = 0) -> Iterator[Record]:
+    rng = random.Random(seed)
+    for record in records:
+        lines = lines_of(record)
+        support = [index for purpose in CODES["new"] for index in good_sentences(record, purpose)]
+        purpose = rng.choice(["evidence", "evidence", "reasoning"])
+        if not (good := good_sentences(record, purpose)):
+            continue
+        index = rng.choice(good)
+        paragraph, sentence = lines[index]
+        without = lines[:index] + lines[index + 1 :]
+        yield with_addition(record, without, index - 1, sentence, purpose, "new")
+        opener = rng.choice(OPENERS)
+        again = f"{opener}{sentence[0].lower()}{sentence[1:]}" if opener else sentence
+        yield with_addition(record, lines, rng.choice(support), again, purpose, "repeated")
+        if reworded := rewordings(record):
+            _, part, earlier = rng.choice(reworded)
+            yield with_addition(record, lines, rng.choice(support), earlier, part, "paraphrased")
+        other = rng.choice(records)
+        if other.get("topic") != record.get("topic") and (places := good_sentences(other, purpose)):
+            # Filed under the topic of the essay that it is added to.
+            yield with_addition(other, lines_of(other), rng.choice(places) - 1, sentence, purpose, "off topic")
+        if elsewhere := [each - (each > index) for each in support if lines[each][0] != paragraph]:
+            yield with_addition(record, without, rng.choice(elsewhere), sentence, purpose, "wrong claim")
+
+
+if __name__ == "__main__":
+    jsonl.write(counterfactuals([record for path in sys.argv[1:] for record in read_records(path)]), sys.stdout.buffer)

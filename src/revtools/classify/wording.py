@@ -1,0 +1,180 @@
+"""Features of the words of a sentence or an edit that mean the same on any topic."""
+
+import math
+import re
+from collections import Counter
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel, Levenshtein
+from tokenizers import Tokenizer
+
+from revtools.models.tokens import plain
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_GRAMMATICAL = _words("""
+    a an the is are was were be been being am has have had do does did to of in on at for with by from into as
+    's 're 've 'll 'd 'm its it their there they them this that these those who which whom will would than then
+""")
+_TRANSITIONS = _words("""
+    however moreover furthermore additionally also first firstly second secondly third thirdly finally lastly next
+    therefore thus hence consequently overall conclusion conclude addition besides meanwhile nevertheless nonetheless
+    instead similarly likewise although though while yet but and so still another hand contrast summary ultimately
+""")
+_HEDGES = _words("""
+    may might could can possibly probably perhaps potentially likely often usually sometimes always never all some most
+    many few every almost nearly about approximately roughly only several generally certain least completely entirely
+""")
+_NEGATIONS = _words("not no never 't cannot without nor neither none")
+_LINKS = _words("because since due which so thereby meaning allowing causing making leading if when such including")
+_OTHER_STOPS = _words("""
+    i me my we us our you your he she him her his or what how why where not very really just more much one other any
+    should must get got up out over like even too well thing things way lot
+""")
+_STOPS = _GRAMMATICAL | _TRANSITIONS | _HEDGES | _NEGATIONS | _LINKS | _OTHER_STOPS
+_CUES = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\bfor (example|instance)\b|\bsuch as\b|\ban example\b",
+        r"\baccording to\b|\b(stud(y|ies)|research\w*|survey|report|article|text|author|statistics?)\b",
+        r"\d|\bpercent\b",
+        r'"',
+        r"\?",
+        r"\b(because|since|therefore|thus|hence|so that|as a result|due to|consequently|which means|leads? to)\b",
+        r"^\W*(this|these|that|it|they|such)\b",
+        r"\b(if|when|without)\b",
+        r"\b(would|could|will|can)\b",
+        r"\b(should|must|i (think|believe|feel)|opinion)\b",
+        r"^\W*(however|although|though|while|but|yet|despite|on the other)\b",
+        r"\b(some (people|may|might|say|argue)|critics|opponents|skeptics|others|argue|admittedly)\b",
+        r"\b(i|my|me)\b",
+        r"\b(you|your)\b",
+        r"^\W*(first|second|third|another|also|finally|lastly|in addition|furthermore|moreover|additionally)",
+        r"\b(in conclusion|overall|to conclude|in summary|all in all|to sum)\b",
+    )
+]
+_TOKEN = re.compile(r"'\w+|\w+|[^\w\s]")
+_SUFFIX = re.compile(r"(?<=\w{3})(ations?|ements?|ingly|ing|ied|ies|ed|es|ly|ers?|al|s|e|y)$")
+
+
+@lru_cache(maxsize=2**15)
+def _stem(word: str) -> str:
+    return _SUFFIX.sub("", word)[:7]
+
+
+@lru_cache(maxsize=2**12)
+def ideas(text: str) -> frozenset[str]:
+    """The stems of a text's content words."""
+    words = _TOKEN.findall(plain(text).lower())
+    return frozenset(_stem(word) for word in words if word not in _STOPS and word.isalnum())
+
+
+def share(part: frozenset[str], whole: frozenset[str]) -> float:
+    return len(part & whole) / len(part) if part else 0.0
+
+
+def sentence_features(text: str) -> list[float]:
+    text = plain(text)
+    words = text.split()
+    names = sum(word[0].isupper() for word in words[1:] if len(word) > 1 and not word.startswith("I'"))
+    sizes = (len(words), len(ideas(text)), text.count(","), names)
+    return [*map(math.log1p, sizes), *(bool(cue.search(text)) for cue in _CUES)]
+
+
+_BLOCK_KINDS = (
+    "marks",
+    "inflection",
+    "spelling",
+    "grammatical",
+    "transition",
+    "stop",
+    "swap",
+    "insert",
+    "remove",
+    "mixed",
+)
+
+
+def edit_features(old: str, new: str, dictionary: Tokenizer) -> list[float]:
+    """What a modification added and removed. The encoder's vocabulary stands in for a spelling dictionary."""
+    old, new = plain(old), plain(new)
+    before, after = _TOKEN.findall(old.lower()), _TOKEN.findall(new.lower())
+    blocks = [step for step in Levenshtein.opcodes(before, after) if step.tag != "equal"]
+    spans: list[list[int]] = []
+    for step in blocks:
+        if spans and spans[-1][1] == step.src_start and spans[-1][3] == step.dest_start:
+            spans[-1][1], spans[-1][3] = step.src_end, step.dest_end
+        else:
+            spans.append([step.src_start, step.src_end, step.dest_start, step.dest_end])
+    changes = [(before[a:b], after[c:d]) for a, b, c, d in spans]
+    kinds = Counter(_block_kind(out, put, dictionary) for out, put in changes)
+    removed, added = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    lost, gained = ideas(old) - ideas(new), ideas(new) - ideas(old)
+    changed = removed + added
+    growth = [len(put) - len(out) for out, put in changes] or [0]
+    sizes = [
+        *(kinds[kind] for kind in _BLOCK_KINDS),
+        len(changes),
+        removed.total(),
+        added.total(),
+        len(lost),
+        len(gained),
+        min(len(lost), len(gained)),
+        abs(len(gained) - len(lost)),
+        abs(len(after) - len(before)),
+        max(0, *growth),
+        max(0, -min(growth)),
+        max(map(abs, growth)),
+        Levenshtein.distance(old, new),
+        *(
+            sum(changed[word] for word in group)
+            for group in (_TRANSITIONS, _HEDGES, _NEGATIONS, _LINKS, '"', "()", ".?!")
+        ),
+        sum(count for word, count in changed.items() if word[0].isdigit()),
+        len(_names(old) ^ _names(new)),
+    ]
+    mechanical = sum(kinds[kind] for kind in _BLOCK_KINDS[:4])
+    return [
+        *map(math.log1p, sizes),
+        mechanical == len(changes),
+        mechanical / max(len(changes), 1),
+        0 < kinds["transition"] == len(changes) - mechanical,
+        not lost and not gained,
+        bool(spans) and spans[0][0] == 0,
+        bool(spans) and spans[0][1] <= 4 and len(spans) == 1,
+        bool(spans) and spans[-1][1] >= len(before) - 1,
+        Indel.normalized_similarity(before, after),
+        Indel.normalized_similarity(sorted(before), sorted(after)),
+        share(ideas(old), ideas(new)),
+        share(ideas(new), ideas(old)),
+        abs(math.log((len(after) + 1) / (len(before) + 1))),
+        *(bool(cue.search(old)) != bool(cue.search(new)) for cue in _CUES[:2]),
+    ]
+
+
+def _names(text: str) -> set[str]:
+    return set(re.findall(r"(?<=[a-z,] )[A-Z]\w+", text))
+
+
+def _block_kind(out: list[str], put: list[str], dictionary: Tokenizer) -> str:
+    out, put = ([word for word in side if word[-1].isalnum()] for side in (out, put))
+    both = set(out + put)
+    if "".join(out).replace("'", "") == "".join(put).replace("'", ""):
+        return "marks"
+    if both <= _GRAMMATICAL:
+        return "grammatical"
+    if len(out) == len(put) and not any(word[0].isdigit() for word in both):
+        pairs = list(zip(out, put, strict=True))
+        if all(_stem(first) == _stem(second) for first, second in pairs):
+            return "inflection"
+        unknown = any(dictionary.token_to_id(word) is None for word in both)
+        if all(Levenshtein.distance(*pair) <= 1 + unknown + (unknown and len(pair[0]) > 7) for pair in pairs):
+            return "spelling"
+    if both <= _TRANSITIONS | _GRAMMATICAL:
+        return "transition"
+    if both <= _STOPS:
+        return "stop"
+    return "insert" if not out else "remove" if not put else "swap" if abs(len(out) - len(put)) < 2 else "mixed"

@@ -1,0 +1,66 @@
+"""The two things that the encoder reads, as token ids: a sentence, and an edit with its changed words marked."""
+
+import re
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+from tokenizers import Tokenizer
+
+MAX_TOKENS = 128
+# A token's type tells the encoder which side it stands on, and whether the other side has it too.
+KEPT_OLD, KEPT_NEW, REMOVED, ADDED = range(4)
+_KEPT_AROUND_CHANGE = 6
+_MAX_CHARACTERS = 4000
+_QUOTES = str.maketrans("“”‘’", "\"\"''")
+
+
+class Tokens(NamedTuple):
+    ids: list[int]
+    types: list[int]
+
+
+def plain(text: str) -> str:
+    """Text as the models see it: one style of quotes and spaces, no mojibake, and no longer than any real sentence."""
+    text = text[:_MAX_CHARACTERS].translate(_QUOTES)
+    if re.search(r"[^\x00-\x7f]{2}", text):
+        import ftfy
+
+        text = ftfy.fix_encoding(text).translate(_QUOTES)
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def sentence_tokens(tokenizer: Tokenizer, text: str) -> Tokens:
+    ids = _ids(tokenizer, text)[: MAX_TOKENS - 2]
+    return Tokens([tokenizer.token_to_id("[CLS]"), *ids, tokenizer.token_to_id("[SEP]")], [KEPT_OLD] * (len(ids) + 2))
+
+
+def edit_tokens(tokenizer: Tokenizer, old: str, new: str) -> Tokens:
+    """Both versions, without the middle of any long stretch that they share."""
+    before, after = _ids(tokenizer, old), _ids(tokenizer, new)
+    sides: tuple[list[tuple[int, int]], ...] = ([], [])
+    for step in Indel.opcodes(before, after):
+        source = before[step.src_start : step.src_end]
+        if step.tag == "equal":
+            head = _KEPT_AROUND_CHANGE if step.src_start or step.dest_start else 2
+            tail = _KEPT_AROUND_CHANGE if (step.src_end, step.dest_end) != (len(before), len(after)) else 1
+            kept = source if len(source) <= head + tail else source[:head] + source[-tail:]
+            sides[0].extend((token, KEPT_OLD) for token in kept)
+            sides[1].extend((token, KEPT_NEW) for token in kept)
+        else:
+            sides[0].extend((token, REMOVED) for token in source)
+            sides[1].extend((token, ADDED) for token in after[step.dest_start : step.dest_end])
+    room, separator = (MAX_TOKENS - 3) // 2, tokenizer.token_to_id("[SEP]")
+    first, second = (_cut(side, room) for side in sides)
+    tokens = [(tokenizer.token_to_id("[CLS]"), KEPT_OLD), *first, (separator, KEPT_OLD), *second, (separator, KEPT_NEW)]
+    return Tokens([token for token, _ in tokens], [kind for _, kind in tokens])
+
+
+def _cut(side: list[tuple[int, int]], room: int) -> list[tuple[int, int]]:
+    """Shared words give way before changed ones."""
+    staying = sorted(range(len(side)), key=lambda index: side[index][1] < REMOVED)[:room]
+    return [side[index] for index in sorted(staying)]
+
+
+def _ids(tokenizer: Tokenizer, text: str) -> list[int]:
+    ids: list[int] = tokenizer.encode(plain(text), add_special_tokens=False).ids
+    return ids
