@@ -1,0 +1,154 @@
+"""`rev roles fit`: learn roles from revision histories."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from revtools.errors import RevtoolsError, UsageError, log, progress, require_choice
+from revtools.labels import Labels
+from revtools.models import store
+from revtools.records import Record, Row, fingerprints, label_source, note_of, writer_of
+from revtools.roles.model import save_model
+from revtools.roles.names import DESCRIPTIONS, Name, name_topics
+from revtools.roles.selection import Scores, score, top_words
+from revtools.roles.topics import PRIOR, SMOOTHING, Method, fit_topics, infer
+from revtools.roles.vocabulary import WORDS, Array, history
+from revtools.streams import sound
+
+_MOST_TOPICS = 20
+_STABLE = 0.9
+_FEW_PAIRS = 30
+
+
+@dataclass
+class _Corpus:
+    histories: list[Array] = field(default_factory=list)
+    writers: list[str] = field(default_factory=list)
+    drafts: set[str] = field(default_factory=set)
+    sources: set[str] = field(default_factory=set)
+    origins: set[str] = field(default_factory=set)
+
+
+class _Candidate(NamedTuple):
+    topics: Array
+    names: list[Name]
+    prior: float
+    scores: Scores
+
+
+def roles_fit(
+    records: Iterable[Record],
+    *,
+    save: Path | str | None = None,
+    topics: int | str = 5,
+    method: Method = "stable",
+    prior: float | None = None,
+    seed: int = 0,
+    labels: Labels | None = None,
+    skip_errors: bool = False,
+) -> list[Row]:
+    """Rows that score each number of `topics` (such as 5 or "2-10"), then the chosen model's roles and top words."""
+    from threadpoolctl import threadpool_limits
+
+    sizes = _sizes(topics)
+    require_choice("--method", method, get_args(Method))
+    if prior is not None and not 0 <= prior <= 1e9:
+        raise UsageError(f"--prior cannot be {prior:g}. Give a number of revisions, such as {PRIOR:g}, or 0 for none.")
+    if prior and (method == "plain" or sizes[-1] < len(DESCRIPTIONS)):
+        raise UsageError("--prior needs --method stable and five topics or more. Leave it out.")
+    if save is not None:
+        store.check_destination(save)
+    corpus = _read(records, labels, skip_errors)
+    counts = np.array(corpus.histories)
+    if len(counts) < sizes[-1]:
+        raise RevtoolsError(
+            f"{sizes[-1]} roles cannot be learnt from {len(counts)} pair{'s' * (len(counts) != 1)} of whole drafts "
+            "with labelled revisions. Give it more pairs, or use the bundled model with `rev roles`."
+        )
+    if len(counts) < _FEW_PAIRS:
+        log.warning(f"{len(counts)} pairs say little about roles. The bundled model may serve you better.")
+    # The matrices are so small that threads only get in each other's way.
+    with threadpool_limits(1):
+        candidates = [_candidate(counts, corpus.writers, size, method, prior, seed) for size in sizes]
+    chosen = _choose(candidates)
+    source = " + ".join(sorted(corpus.sources))
+    if save is not None:
+        training = {"pairs": len(counts), "writers": len(set(corpus.writers)), "revisions": int(counts.sum())}
+        card = {
+            "roles": [name.role for name in chosen.names],
+            "method": method,
+            "prior": chosen.prior,
+            "smoothing": SMOOTHING,
+            "seed": seed,
+            "training": {**training, "data": sorted(corpus.origins), "labels": source},
+            "scores": chosen.scores._asdict(),
+            "fingerprints": sorted(corpus.drafts),
+        }
+        save_model(save, chosen.topics, card)
+    facts = {"n": len(counts), "labels": source, "method": method, "seed": seed}
+    size_rows = [
+        {"table": "sizes", "topics": len(each.topics), **each.scores._asdict(), "prior": round(each.prior)}
+        | ({"chosen": each is chosen} if len(candidates) > 1 else {})
+        for each in candidates
+    ]
+    return [row | facts for row in size_rows + _role_rows(chosen, counts)]
+
+
+def _sizes(topics: int | str) -> range:
+    ends = re.fullmatch(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?", str(topics).strip())
+    if not ends or not 2 <= int(ends[1]) <= int(ends[2] or ends[1]) <= _MOST_TOPICS:
+        raise UsageError(
+            f"--topics cannot be {topics!r}. Give a number from 2 to {_MOST_TOPICS}, or a range like 2-10."
+        )
+    return range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+
+
+def _read(records: Iterable[Record], labels: Labels | None, skip_errors: bool) -> _Corpus:
+    corpus = _Corpus()
+    for record in sound(records, skip_errors=skip_errors, check=partial(history, labels=labels)):
+        if (counts := history(record, labels)).any():
+            corpus.histories.append(counts)
+            corpus.writers.append(writer_of(record))
+            corpus.drafts |= fingerprints(record)
+            corpus.sources.add(str(label_source(record, "label", labels)))
+            corpus.origins.add(str(note_of(record, "import").get("format", "records")))
+    return corpus
+
+
+def _candidate(
+    counts: Array, writers: list[str], size: int, method: Method, prior: float | None, seed: int
+) -> _Candidate:
+    progress.info(f"fitting {size} topics")
+    topics, weight = fit_topics(counts, size, method, seed, prior)
+    # A fixed order, so that neither the numbering of like-named topics nor the order of the roles follows the seed.
+    topics = topics[np.argsort(-infer(counts, topics).mean(axis=0), kind="stable")]
+    names = name_topics(topics)
+    ranks = {role: rank for rank, role in enumerate(DESCRIPTIONS)}
+    order = sorted(range(size), key=lambda number: (ranks.get(names[number].role, len(ranks)), names[number].role))
+    scores = score(topics, counts, writers, lambda part: fit_topics(part, size, method, seed, weight).topics, seed)
+    return _Candidate(topics[order], [names[number] for number in order], weight, scores)
+
+
+def _choose(candidates: list[_Candidate]) -> _Candidate:
+    """Of the stable sizes, the one that best predicts unseen writers. If none is stable, the most nearly so."""
+    return max(
+        candidates, key=lambda each: (min(each.scores.stability or 0, _STABLE), each.scores.held_out_likelihood or 0)
+    )
+
+
+def _role_rows(model: _Candidate, counts: Array) -> list[Row]:
+    rows = []
+    shares = infer(counts, model.topics).mean(axis=0).tolist()
+    for name, topic, share in zip(model.names, model.topics, shares, strict=True):
+        row: Row = {"table": "top words", "role": name.role, "share": share, "match": name.match}
+        row["words"] = [str(WORDS[word]) for word in top_words(topic)]
+        if name.role not in DESCRIPTIONS:
+            row["note"] = f"another topic fits {name.closest} better" if name.good else "fits no role well"
+            log.info(f"{name.role} is named from its own words: {row['note']}.")
+        rows.append(row)
+    return rows

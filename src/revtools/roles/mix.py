@@ -1,0 +1,45 @@
+"""`rev roles`: each pair's mix of editor roles."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from revtools.errors import require_choice
+from revtools.labels import Labels
+from revtools.records import Record, cleared, fingerprints, label_source, note
+from revtools.roles.model import RoleModel, load_model
+from revtools.roles.topics import infer
+from revtools.roles.vocabulary import history
+from revtools.streams import run_filter
+
+FEW_REVISIONS = 5
+"""Reports flag a mix that rests on fewer revisions than this. `provenance.roles.revisions` holds the number."""
+
+_DIGITS = 4
+
+
+def roles(
+    records: Iterable[Record], *, model: Path | str | None = None, labels: Labels | None = None
+) -> Iterator[Record]:
+    """Give each pair `roles`, shares that sum to 1. An excerpt, or a pair with no labelled revision, gets none."""
+    require_choice("--labels", labels, get_args(Labels))
+    return run_filter("roles", records, partial(with_roles, model=load_model(model), labels=labels))
+
+
+def with_roles(record: Record, model: RoleModel, labels: Labels | None) -> Record:
+    counts = history(record, labels)
+    record = cleared(record, "roles")
+    if counts.any():
+        shares = infer(counts[None], model.topics, model.smoothing)[0].round(_DIGITS)
+        shares[shares.argmax()] += 1 - shares.sum()
+        record["roles"] = dict(zip(model.roles, shares.round(_DIGITS).tolist(), strict=True))
+    note(
+        record,
+        "roles",
+        model=model.name,
+        labels=label_source(record, "label", labels),
+        revisions=int(counts.sum()),
+        trained_on=not model.drafts.isdisjoint(fingerprints(record)) or None,
+    )
+    return record
