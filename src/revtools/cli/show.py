@@ -1,6 +1,6 @@
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -46,17 +46,22 @@ def command(
     watch.finish()
 
 
+def to_stdout(html: Path) -> bool:
+    return str(html) in ("-", "/dev/stdout")
+
+
 def write_report(
     records: Iterable[Record],
     html: Path | None,
     output: Path | None,
     labels: Labels | None = None,
     scheme: Scheme | None = None,
+    remarks: Sequence[str] = (),
 ) -> None:
     """With a page, the text is written only if `-o` asks for it."""
-    if html and str(html) not in ("-", "/dev/stdout"):
+    if html and not to_stdout(html):
         records = list(records) if output else records
-        revtools.show(records, html=html, labels=labels, scheme=scheme)
+        revtools.show(records, html=html, labels=labels, scheme=scheme, remarks=remarks)
         if not output:
             return
         html = None
@@ -66,6 +71,7 @@ def write_report(
             html=True if html else None,
             labels=labels,
             scheme=scheme,
+            remarks=remarks,
             width=80 if output else min(shutil.get_terminal_size().columns, _WIDEST),
             color=pipes.to_terminal(output) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb",
         )

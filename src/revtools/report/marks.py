@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
+from revtools.alignment.normalise import plain
+
 Kind = Literal["kept", "removed", "added"]
 
 _LETTERS = r"[^\s!-/:-@\[-`{-~\u2010-\u2027\u3001\u3002\uff01\uff0c\uff1f]+"
 _TOKEN = re.compile(rf"( ?)({_LETTERS}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTERS})*|\S)")
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 # The comparison's table takes a bit for each pair of words. Past this, only the common ends count as kept.
 _MOST_PAIRS = 10**8
 _SHORT_WORD = 3
@@ -50,7 +51,7 @@ def _tokens(sentences: Sequence[str]) -> list[_Token]:
 
 def _stretches(before: list[_Token], after: list[_Token]) -> Iterator[tuple[bool, slice, slice]]:
     """Stretches that are in turn the same and different, as slices of both sides."""
-    old, new = ([token.text.translate(_STRAIGHT) for token in tokens] for tokens in (before, after))
+    old, new = ([plain(token.text) for token in tokens] for tokens in (before, after))
     done_old = done_new = 0
     for start_old, start_new, size in [*_matches(old, new), (len(old), len(new), 0)]:
         yield False, slice(done_old, start_old), slice(done_new, start_new)

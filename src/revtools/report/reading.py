@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
 from revtools import records
+from revtools.alignment.normalise import repaired
 from revtools.formats.inert import for_terminal
 from revtools.labels import PURPOSES, TYPES, Labels, Scheme
 from revtools.records import Record, Revision
@@ -105,6 +107,15 @@ class Reading:
         return wording.sources_notice(self.sources, self.scheme)
 
     @property
+    def origin(self) -> str:
+        """What was compared, so that a reader can tell that these are the right drafts."""
+        files = [self.record.get(f"{side}_file") for side in SIDES]
+        if all(isinstance(file, str) for file in files):
+            return f"From {' and '.join(dict.fromkeys(plain(PurePath(str(file)).name) for file in files))}."
+        named = all(self.record.get(field) not in (None, "") for field in ("writer", "id"))
+        return f"Record {shortened(plain(self.record['id']))}." if named else ""
+
+    @property
     def warnings(self) -> list[str]:
         notes = (note for note in self.record.get("provenance", {}).values() if isinstance(note, dict))
         lists = (warnings for note in notes if isinstance(warnings := note.get("warnings"), list))
@@ -132,7 +143,7 @@ class Reading:
 
 def read(record: Record, labels: Labels | None, scheme: Scheme | None) -> Reading:
     """The record must be valid and aligned."""
-    sentences = {side: [plain(text) for text in records.sentences(record, side)] for side in SIDES}
+    sentences = {side: [plain(repaired(text)) for text in records.sentences(record, side)] for side in SIDES}
     in_force = records.scheme_of(record, scheme)
     where = places(record)
 

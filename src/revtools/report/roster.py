@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from pathlib import PurePath
 from typing import NamedTuple
 
 from revtools.labels import DEFAULT_SCHEME, Labels, Scheme
-from revtools.records import Record, require_alignment, writer_of
+from revtools.records import Record, note_of, pair_id, require_alignment, writer_of
 from revtools.report import wording
 from revtools.report.reading import Reading, Tally, plain, read, scores, shortened
 from revtools.report.steps import Step, next_steps
@@ -46,9 +47,14 @@ class Mix(NamedTuple):
 
 
 def mix_of(readings: Iterable[Reading]) -> Mix | None:
-    """Each pair weighs as much as it has revisions."""
-    mixed = [(each.record["roles"], each.tally.total) for each in readings if each.record.get("roles") and each.changes]
-    return _pooled(mixed) if mixed else None
+    """Each pair weighs as much as the revisions that its mix rests on."""
+    mixes = []
+    for reading in readings:
+        noted = note_of(reading.record, "roles").get("revisions")
+        count = noted if isinstance(noted, int) else reading.tally.total
+        if reading.record.get("roles") and count > 0:
+            mixes.append((reading.record["roles"], count))
+    return _pooled(mixes) if mixes else None
 
 
 def _pooled(mixes: Sequence[tuple[dict[str, float], int]]) -> Mix:
@@ -133,6 +139,7 @@ class Failure(NamedTuple):
 class Roster:
     students: list[Student]
     failures: list[Failure]
+    remarks: list[str]
 
     @property
     def is_class(self) -> bool:
@@ -213,7 +220,7 @@ def screen(records: Iterable[Record]) -> Iterator[Record]:
     return run_filter("show", records, aligned)
 
 
-def gather(records: Iterable[Record], labels: Labels | None, scheme: Scheme | None) -> Roster:
+def gather(records: Iterable[Record], labels: Labels | None, scheme: Scheme | None, remarks: Iterable[str]) -> Roster:
     students: dict[str | int, Student] = {}
     failures = []
     key: str | int = 0
@@ -228,13 +235,22 @@ def gather(records: Iterable[Record], labels: Labels | None, scheme: Scheme | No
             key = writer_of(record)
         elif not (isinstance(key, int) and key in students and _continues(students[key].readings[-1].record, record)):
             key = number
-        student = students.setdefault(key, Student(shortened(plain(writer_of(record)), _LONGEST_NAME)))
+        student = students.setdefault(key, Student(shortened(plain(_title_of(record)), _LONGEST_NAME)))
         student.readings.append(read(record, labels, scheme))
-    return Roster(list(students.values()), failures)
+    return Roster(list(students.values()), failures, list(map(plain, remarks)))
 
 
 def _continues(earlier: Record, later: Record) -> bool:
     return bool(earlier["new"].strip() and earlier["old"] != earlier["new"] == later["old"])
+
+
+def _title_of(record: Record) -> str:
+    """A file's name tells a reader more than an id that is only a hash."""
+    file = record.get("new_file")
+    hashed = record.get("id") == pair_id(record["old"], record["new"])
+    if record.get("writer") in (None, "") and hashed and isinstance(file, str) and not file.startswith("/dev/"):
+        return "/".join(PurePath(file).parts[-2:]).lstrip("/")
+    return writer_of(record)
 
 
 def _name_of(record: Record, field: str) -> str:

@@ -20,12 +20,14 @@ def show(
     html: Path | str | Literal[True] | None = None,
     labels: Labels | None = None,
     scheme: Scheme | None = None,
+    remarks: Iterable[str] = (),
     width: int = 80,
     color: bool = False,
 ) -> str:
     """The report on aligned records, as text of the given width or, with `html`, as a page. Bad records are listed.
 
     `html=True` only returns the page. A path also writes it there and, for a class, a page for each student beside it.
+    `remarks`, such as files that were left out, go on the page of a class's overview.
     """
     require_choice("--scheme", scheme, SCHEMES)
     require_choice("--labels", labels, ("predicted", "gold"))
@@ -33,7 +35,7 @@ def show(
         raise UsageError("--html needs a path, such as report.html.")
     # Before any record is read, so that a wrong path costs no work.
     site = Site(html) if isinstance(html, str | Path) else None
-    roster = gather(records, labels, scheme)
+    roster = gather(records, labels, scheme, remarks)
     if not html:
         from revtools.report.terminal import render
 

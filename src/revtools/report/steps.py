@@ -14,7 +14,7 @@ _FIXES = {
     "repeated": "Your essay already says this. Swap it for a new fact or example, or take it out.",
     "irrelevant": "This does not back up your point. Swap it for a detail that does, or take it out.",
     "non-text-based": "Back this story up with a fact or a quote from something you read.",
-    "not-lce": 'Tie this to your point. Say how your evidence proves it: "This shows that ... because ..."',
+    "not-lce": "Tie this to your point. Say how your evidence proves that you are right.",
     "paraphrase": "This says your evidence again. Tell your reader why that evidence matters.",
     "generic": "This could go in any essay. Say what your own evidence shows, and why.",
     "commentary": "This tells what you think, but not why. Give a reason, or take it out.",

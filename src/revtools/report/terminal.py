@@ -126,7 +126,7 @@ def _student(out: _Writer, student: Student) -> None:
 
 def _round(out: _Writer, round: Round) -> None:
     reading = round.reading
-    for line in filter(None, [*reading.summary, reading.notice]):
+    for line in filter(None, [reading.origin, *reading.summary, reading.notice]):
         out.say(line)
     for warning in reading.warnings:
         out.say(warning, "yellow", lead="Warning: ")

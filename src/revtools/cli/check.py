@@ -1,0 +1,79 @@
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import revtools
+from revtools.cli import inputs, options, pipes
+from revtools.cli.show import Html, to_stdout, write_report
+from revtools.errors import UsageError, log
+
+PurposeModel = Annotated[Path | None, Option("--purpose-model", metavar="DIR", help="A saved model for `label`.")]
+QualityModel = Annotated[Path | None, Option("--quality-model", metavar="DIR", help="A saved model for `predict`.")]
+RoleModel = Annotated[Path | None, Option("--role-model", metavar="DIR", help="A saved model for `roles`.")]
+
+
+def command(
+    paths: inputs.Paths = None,
+    html: Html = None,
+    jsonl: Annotated[bool, Option("--jsonl", help="Write the records, as the whole pipe would.")] = False,
+    scores: inputs.Scores = None,
+    score_columns: inputs.ScoreColumns = None,
+    encoding: inputs.Encoding = None,
+    dry_run: inputs.DryRun = False,
+    lines: Annotated[bool, Option("--lines", help="Take each line as a sentence, as `rev align` does.")] = False,
+    scheme: options.SchemeOption = None,
+    purpose_model: PurposeModel = None,
+    quality_model: QualityModel = None,
+    role_model: RoleModel = None,
+    device: options.DeviceOption = "cpu",
+    output: options.Output = None,
+) -> None:
+    """Compare drafts, and show what changed, why, and whether it helped.
+
+    It runs every stage from `align` to `show` in one go.
+
+    \b
+    Examples:
+      rev check draft1.docx draft2.docx
+      rev check first-drafts/ final-drafts/ --html class.html
+    """
+    if jsonl and html and to_stdout(html):
+        raise UsageError("with --jsonl, --html needs a path, such as report.html.")
+    with _warnings() as remarks:
+        source = inputs.source(
+            paths, "check", scores=scores, score_columns=score_columns, encoding=encoding, dry_run=dry_run
+        )
+    models = {"purpose_model": purpose_model, "quality_model": quality_model, "role_model": role_model}
+    watch = pipes.Watch()
+    records = watch.run(partial(revtools.check, lines=lines, scheme=scheme, device=device, **models), source)
+    if not jsonl:
+        write_report(records, html, output, remarks=remarks)
+    elif html:
+        kept = list(records)
+        write_report(kept, html, None, remarks=remarks)
+        pipes.write_records(kept, output)
+    else:
+        pipes.write_records(records, output)
+    watch.finish()
+
+
+@contextmanager
+def _warnings() -> Iterator[list[str]]:
+    """Files left out of a class belong on its overview too, which is read long after stderr has scrolled away."""
+    said: list[str] = []
+
+    def keep(entry: logging.LogRecord) -> bool:
+        if entry.levelno >= logging.WARNING:
+            said.append(entry.getMessage())
+        return True
+
+    log.addFilter(keep)
+    try:
+        yield said
+    finally:
+        log.removeFilter(keep)
