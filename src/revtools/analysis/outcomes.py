@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from revtools.contexts.kinds import LLM_KINDS
 from revtools.errors import log
 from revtools.formats.jsonl import dumps
 from revtools.labels import CODES, JUDGED, PURPOSES, QUALITIES, TYPES, Scheme
@@ -157,7 +158,7 @@ class Collector:
             subject = unlabelled | link.gold if gold else link.predicted
             if not (self.where.keeps(record, subject) and scope.keeps(record, subject)):
                 continue
-            if held_out and not link.predicted:
+            if held_out and not predicted and _realigned(record):
                 yield "the alignment missed gold revisions in {pairs}; cross-validated scores leave those out."
             if trained_on:
                 yield "a model was trained on the drafts of {pairs} here, so scores marked trained_on are too high."
@@ -198,13 +199,15 @@ def _can_score(record: Record, gold: list[Revision], target: str) -> bool:
 
 
 def _uses_predicted_purposes(record: Record, stage: str) -> bool:
-    asked = str(note_of(record, "predict").get("labels", ""))
+    asked = str(note_of(record, "predict").get("purposes", ""))
     return stage == "predict" and has_run(record, "label") and not asked.startswith("gold")
 
 
 def _run_name(record: Record, stage: str, held_out: bool) -> str:
     if held_out:
         parts = [note_of(record, "train").get("run", "train")]
+        if set(note_of(record, "train").get("contexts", ())) & set(LLM_KINDS):
+            parts.append(f"contexts by {note_of(record, 'context').get('llm', 'an unnamed model')}")
     else:
         parts = [note_of(record, stage).get("model", stage)]
         if _uses_predicted_purposes(record, stage):

@@ -1,6 +1,7 @@
 """The `context` stage."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from revtools.contexts.kinds import LLM_KINDS, LOCAL_KINDS, parse_kinds
@@ -21,10 +22,14 @@ def context(
     base_url: str | None = None,
     seed: int = 0,
     concurrency: int = 4,
+    timeout: float = 120,
     cache: Path | str | None = None,
     device: Device = "cpu",
-) -> Iterator[Record]:
-    """Give each content revision its contexts; every revision, if there are no purposes to go on yet."""
+) -> Generator[Record, None, None]:
+    """Give each content revision its contexts; every revision, if there are no purposes to go on yet.
+
+    Essays leave the machine only if `llm` names a model. Closing the generator cancels its requests.
+    """
     wanted = parse_kinds("--kind", kinds) or list(LOCAL_KINDS)
     asked = [kind for kind in wanted if kind in LLM_KINDS]
     if asked and not llm:
@@ -32,37 +37,32 @@ def context(
     if llm and not asked:
         raise UsageError(f"--llm needs a --kind that uses it: {', '.join(LLM_KINDS)}.")
     device = choose_device(device)
+    summariser = None
+    if llm:
+        from revtools.contexts.llm import Summariser
 
-    def step(record: Record, summary: Callable[[str, str], str] | None = None) -> Record:
+        summariser = Summariser(
+            llm, base_url=base_url, seed=seed, cache=cache, concurrency=concurrency, timeout=timeout
+        )
+
+    def step(record: Record) -> Record:
         require_alignment(record)
         every = labels is None and not has_run(record, "label")
         if not every:
             require_purposes(record, labels)
         result, local = cleared(record, "context"), LocalContexts(record, device)
-        for revision, known in zip(result["revisions"], resolve(record, labels), strict=True):
-            if every or known.get("type") == "content":
-                revision["context"] = {
-                    kind: summary(record[side_of(revision)], kind)
-                    if summary and kind in asked
-                    else local.text(revision, kind)
-                    for kind in wanted
-                }
+        pairs = zip(result["revisions"], resolve(record, labels), strict=True)
+        served = [(each, record[side_of(each)]) for each, known in pairs if every or known.get("type") == "content"]
+        written = summariser.summaries((draft, kind) for _, draft in served for kind in asked) if summariser else {}
+        for revision, draft in served:
+            revision["context"] = {
+                kind: written[draft, kind] if kind in asked else local.text(revision, kind) for kind in wanted
+            }
         note(result, "context", kinds=wanted, llm=llm, seed=seed if llm else None)
         return result
 
-    if not llm:
-        return run_filter("context", records, step)
-
-    from revtools.contexts.llm import Summariser
-
-    summariser = Summariser(llm, base_url=base_url, seed=seed, cache=cache)
-
-    def run() -> Iterator[Record]:
-        try:
-            yield from run_filter(
-                "context", records, lambda record: step(record, summariser.summary), workers=concurrency
-            )
-        finally:
-            summariser.close()
+    def run() -> Generator[Record, None, None]:
+        with summariser or nullcontext():
+            yield from run_filter("context", records, step, workers=concurrency if llm else 1)
 
     return run()
