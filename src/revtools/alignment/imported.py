@@ -1,29 +1,46 @@
 """Records from a corpus that brings its own alignment and labels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Literal, get_args
 
 from revtools.alignment.assemble import assemble
 from revtools.alignment.excerpts import align_excerpt
-from revtools.errors import UsageError, require_choice
+from revtools.errors import UsageError, log, require_choice
 from revtools.formats.annotated import AnnotatedPair
 from revtools.formats.argrewrite import read_argrewrite
 from revtools.formats.corpus import read_corpus
+from revtools.formats.filled_sheet import read_sheet
+from revtools.formats.jsonl import read_records
 from revtools.formats.rer_college import read_rer_college
 from revtools.records import Record, group_of, note
 
 CorpusFormat = Literal["argrewrite", "rer-college", "corpus", "sheet"]
 
 
-def import_(format: CorpusFormat, path: Path | str, *, rer: Path | str | None = None) -> Iterator[Record]:
-    """Aligned records with `gold`. `rer` names a table of codes to join to ArgRewrite."""
+def import_(
+    format: CorpusFormat,
+    path: Path | str,
+    *,
+    rer: Path | str | None = None,
+    onto: Iterable[Record] | Path | str | None = None,
+    unused: Callable[[str], None] = log.warning,
+) -> Iterator[Record]:
+    """Aligned records with `gold`. `rer` names a table of codes to join to ArgRewrite.
+
+    A sheet's labels go `onto` the records that it was exported from, and `unused` is told of rows that cannot.
+    """
     require_choice("the format", format, get_args(CorpusFormat))
     path = Path(path)
-    if not path.exists():
-        raise UsageError(f"{path} does not exist. Check the path.")
+    for named in (path, Path(rer or path)):
+        if not named.exists():
+            raise UsageError(f"{named} does not exist. Check the path.")
     if rer and format != "argrewrite":
         raise UsageError("--rer joins codes to argrewrite only. Leave it out.")
+    if (format == "sheet") != (onto is not None):
+        raise UsageError("--onto goes with `sheet`, which needs it: name the records that the sheet was exported from.")
+    if onto is not None:
+        return read_sheet(path, read_records(onto) if isinstance(onto, Path | str) else onto, unused)
     if format == "rer-college":
         return (_with_gold(*align_excerpt(excerpt), format) for excerpt in read_rer_college(path))
     pairs = read_argrewrite(path, Path(rer) if rer else None) if format == "argrewrite" else read_corpus(path)

@@ -17,8 +17,8 @@ Paths = Annotated[
     list[Path] | None,
     Argument(
         metavar="[PATH]...",
-        help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked changes; "
-        "or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
+        help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked "
+        "changes; or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
         show_default=False,
     ),
 ]

@@ -7,8 +7,11 @@ from typing import Any
 
 from revtools.errors import RevtoolsError, UsageError
 from revtools.formats.annotated import AnnotatedPair, join_sentences
+from revtools.formats.files import naming
+from revtools.formats.tables import is_blank, key_of, number_in, read_columns
 from revtools.labels import CODES
-from revtools.records import Group, Revision
+from revtools.records import Group, Revision, group_of
+from revtools.schema import SIDES
 
 _PURPOSES = {
     "claims/ideas": "claim",
@@ -23,8 +26,8 @@ _PURPOSES = {
 }
 _SCORE_RANGE = [10, 40]
 
-Rows = list[dict[str, Any]]
-Codes = dict[tuple[str, str, Group], str]
+Rows = list[dict[str, str]]
+Codes = dict[tuple[int, str], dict[Group, tuple[str, str]]]
 
 
 def read_argrewrite(folder: Path, rer: Path | None = None) -> Iterator[AnnotatedPair]:
@@ -43,38 +46,35 @@ def read_argrewrite(folder: Path, rer: Path | None = None) -> Iterator[Annotated
             if (writer_id, draft) in scores:
                 fields |= {f"{side}_score": scores[writer_id, draft], "score_range": _SCORE_RANGE}
         try:
-            yield _pair(
-                file,
-                fields,
-                {group: code for (*pair, group), code in codes.items() if pair == [writer_id, drafts]},
-                bool(rer),
-            )
+            yield _pair(file, fields, codes.get((number, drafts), {}), bool(rer))
         except (LookupError, ValueError, TypeError) as error:
             raise RevtoolsError(
                 f"{file} is not laid out as ArgRewrite's sheets are ({error}). Copy it again."
             ) from None
 
 
-def _pair(file: Path, fields: dict[str, Any], codes: dict[Group, str], coded: bool) -> AnnotatedPair:
-    old, new = read_sheets(file, "Old Draft", "New Draft")
+def _pair(file: Path, fields: dict[str, Any], codes: dict[Group, tuple[str, str]], coded: bool) -> AnnotatedPair:
+    old, new = _sentences(file, "Old Draft", "Original Paragraph No"), _sentences(file, "New Draft", "New Paragraph No")
     unchanged: list[list[int]] = []
     revisions: list[Revision] = []
     for group in _groups(old, new):
         rows = [new[index] for index in group[1]] + [old[index] for index in group[0]]
-        words = [str(row["sentence content"]).split() for row in rows]
+        words = [row["sentence_content"].split() for row in rows]
         if len(group[0]) == len(group[1]) == 1 and words[0] == words[1]:
             unchanged.append([group[0][0], group[1][0]])
             continue
         revision: Revision = {"old_index": list(group[0]), "new_index": list(group[1])}
-        listed = (name.strip().lower() for row in rows for name in str(row["revision purpose level 0"]).split(","))
+        listed = (name.strip().lower() for row in rows for name in row["revision_purpose_level_0"].split(","))
         if purpose := next((_PURPOSES[name] for name in listed if name in _PURPOSES), None):
             revision["purpose"] = purpose
         if group in codes:
-            revision["rer"] = codes[group]
+            revision["rer"] = codes[group][0]
         revisions.append(revision)
+    for group in codes.keys() - set(map(group_of, revisions)):
+        raise RevtoolsError(f"{codes[group][1]}: the pair has no revision with those indices. They count from 1.")
     drafts = (
-        join_sentences((_numbers(row[column])[0], str(row["sentence content"])) for row in rows)
-        for rows, column in ((old, "original paragraph no"), (new, "new paragraph no"))
+        join_sentences((_numbers(row[column])[0], row["sentence_content"]) for row in rows)
+        for rows, column in ((old, "original_paragraph_no"), (new, "new_paragraph_no"))
     )
     source = {"alignment": "human", "purpose": "human"} | ({"rer": "model"} if coded else {})
     return AnnotatedPair(fields, next(drafts), next(drafts), unchanged, revisions, source)
@@ -85,7 +85,7 @@ def _groups(old: Rows, new: Rows) -> list[Group]:
     nodes = [(side, index) for side, rows in enumerate((old, new)) for index in range(len(rows))]
     members = {node: frozenset([node]) for node in nodes}
     for side, index in nodes:
-        for number in _numbers((old, new)[side][index]["aligned index"]):
+        for number in _numbers((old, new)[side][index]["aligned_index"]):
             joined = members[side, index] | members[1 - side, number - 1]
             members |= dict.fromkeys(joined, joined)
     return [
@@ -94,43 +94,43 @@ def _groups(old: Rows, new: Rows) -> list[Group]:
     ]
 
 
-def _numbers(cell: Any) -> list[int]:
-    return [int(float(number)) for number in re.findall(r"(?<![-\d.])\d+(?:\.0)?", str(cell))]
+def _numbers(cell: str) -> list[int]:
+    return [int(number) for number in re.findall(r"(?<![-\d.])(\d{1,9})(?:\.0+)?", cell)]
 
 
-def read_sheets(file: Path, *names: str) -> list[Rows]:
-    """The rows of the named sheets, or of the first, under lower-case headings."""
-    import warnings
-    from zipfile import BadZipFile
-
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            book = openpyxl.load_workbook(file, data_only=True)
-        except (BadZipFile, KeyError, SyntaxError) as error:
-            raise RevtoolsError(f"{file} is not a workbook ({error}). Copy it again.") from None
-    tables = []
-    for name in names or book.sheetnames[:1]:
-        header, *rows = book[name].iter_rows(values_only=True)
-        tables.append([dict(zip((str(c).lower() for c in header), row, strict=True)) for row in rows if any(row)])
-    return tables
+def _sentences(file: Path, sheet: str, paragraph_column: str) -> Rows:
+    columns = "Sentence Content", "Aligned Index", "Identical?", "Revision Purpose Level 0", paragraph_column
+    return [row.cells for row in read_columns(file, *columns, sheet=sheet).sound_rows()]
 
 
 def _scores(folder: Path) -> dict[tuple[str, str], float]:
     file = folder / "meta-data" / "Scores" / "scores.xlsx"
-    rows = read_sheets(file, "Scores")[0] if file.exists() else []
-    return {(str(row["writer"]), str(row["draft"])): row["avg_total"] for row in rows if row["avg_total"] is not None}
+    if not file.exists():
+        return {}
+    table = read_columns(file, "writer", "draft", "avg_total", sheet="Scores")
+    scores = {}
+    for row in table.sound_rows():
+        with naming(table.place(row)):
+            if (score := number_in(row.cells["avg_total"])) is not None:
+                scores[row.cells["writer"], row.cells["draft"]] = score
+    return scores
 
 
 def _codes(file: Path) -> Codes:
-    import csv
-
-    codes = {}
-    with file.open(newline="") as stream:
-        for row in csv.DictReader(stream):
-            old, new = (tuple(number - 1 for number in _numbers(row[f"{side}_index"])) for side in ("old", "new"))
-            if row["rer"] not in CODES:
-                raise RevtoolsError(f"{file}: {row['rer']!r} is not a code. Choose from: {', '.join(CODES)}.")
-            codes[row["writer"], row["drafts"], (old, new)] = row["rer"]
+    """The code of each revision, with the place that gives it."""
+    table = read_columns(file, "writer", "drafts", "old_index", "new_index", "rer")
+    codes: Codes = {}
+    for row in table.sound_rows():
+        if is_blank(row.cells["rer"]):
+            continue
+        place, code = table.place(row), key_of(row.cells["rer"]).replace("_", "-")
+        if code not in CODES:
+            raise RevtoolsError(f"{place}: {row.cells['rer'][:40]!r} is not a code. Choose from: {', '.join(CODES)}.")
+        writer, drafts = _numbers(row.cells["writer"]), re.match(r"(1\W*2|2\W*3)(\.0+)?$", row.cells["drafts"])
+        if len(writer) != 1 or not drafts:
+            raise RevtoolsError(f"{place}: `writer` must be a number, and `drafts` 12 or 23. Correct the row.")
+        old, new = (tuple(sorted(n - 1 for n in _numbers(row.cells[f"{side}_index"]))) for side in SIDES)
+        of_pair = codes.setdefault((writer[0], drafts[1][0] + drafts[1][-1]), {})
+        if of_pair.setdefault((old, new), (code, place))[0] != code:
+            raise RevtoolsError(f"{place}: an earlier row gives this revision another code. Remove one.")
     return codes

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
 from revtools.formats import documents
@@ -157,8 +156,8 @@ def _matches(earlier: list[_Submission], later: list[_Submission]) -> Iterator[t
 
 def _renamed(old: _Submission, new: _Submission) -> bool:
     """Whether the first or the last name stayed. A number alone might be a year or a course."""
-    shared = max(len(commonprefix([old.name[::step], new.name[::step]])) for step in (1, -1))
-    return shared >= 3 and not re.fullmatch(r"20\d\d", old.number)
+    alike = old.name[:3] == new.name[:3] or old.name[-3:] == new.name[-3:]
+    return alike and not re.fullmatch(r"20\d\d", old.number)
 
 
 def _title_words(folder: list[_Submission]) -> set[str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from revtools.errors import RevtoolsError, UsageError, require_choice
-from revtools.formats.argrewrite import read_sheets
+from revtools.formats.files import naming
+from revtools.formats.tables import number_in, read_columns
 from revtools.labels import CODES_BY_PURPOSE
 from revtools.schema import SIDES
 
@@ -39,8 +40,8 @@ def read_rer_college(folder: Path) -> list[Excerpt]:
     excerpts: dict[tuple[str, str, str], Excerpt] = {}
     counts: Counter[str] = Counter()
     for purpose, file in files.items():
-        for number, row in enumerate(_rows(file, "ID", "S1", "S2", "ContextD1", "ContextD2", "Label1"), start=2):
-            writer, old, new = key = _text(row["id"]), _text(row["contextd1"]), _text(row["contextd2"])
+        for number, row, _ in read_columns(file, "ID", "S1", "S2", "ContextD1", "ContextD2", "Label1").sound_rows():
+            writer, old, new = key = row["id"], row["contextd1"], row["contextd2"]
             if key not in excerpts:
                 counts[writer] += 1
                 names = {"id": f"{writer}:excerpt-{counts[writer]}", "writer": writer, "excerpt": True}
@@ -52,12 +53,12 @@ def read_rer_college(folder: Path) -> list[Excerpt]:
     return list(excerpts.values())
 
 
-def _coded(row: dict[str, Any], purpose: str, excerpt: Excerpt) -> CodedRevision:
-    code = "-".join(_text(row["label1"]).lower().split())
+def _coded(row: dict[str, str], purpose: str, excerpt: Excerpt) -> CodedRevision:
+    code = "-".join(row["label1"].lower().split())
     require_choice("Label1", code, CODES_BY_PURPOSE[purpose])
     spans = {}
     for draft, side in enumerate(SIDES, start=1):
-        if sentence := _text(row[f"s{draft}"]):
+        if sentence := row[f"s{draft}"]:
             taken = [other.spans[side] for other in excerpt.coded if side in other.spans]
             if not (span := _free_span(excerpt.fields[side], sentence, taken)):
                 raise ValueError(f"S{draft} is not in ContextD{draft}, or another row has it already.")
@@ -77,22 +78,14 @@ def _free_span(passage: str, sentence: str, taken: list[Span]) -> Span | None:
 
 
 def _scores(file: Path) -> dict[str, dict[str, float]]:
+    if not file.is_file():
+        return {}
     # The benchmark compares each writer's second and third drafts.
     columns = {"old_score": "score2", "new_score": "score3"}
-    return {
-        _text(row["id"]): {
-            name: row[column] for name, column in columns.items() if isinstance(row[column], int | float)
-        }
-        for row in (_rows(file, "ID", "Score2", "Score3") if file.is_file() else ())
-    }
-
-
-def _rows(file: Path, *columns: str) -> list[dict[str, Any]]:
-    (rows,) = read_sheets(file)
-    if missing := [column for column in columns if rows and column.lower() not in rows[0]]:
-        raise RevtoolsError(f"{file} has no column {missing[0]}. It needs {', '.join(columns)}.")
-    return rows
-
-
-def _text(cell: Any) -> str:
-    return "" if cell is None else str(cell).strip()
+    table = read_columns(file, "ID", "Score2", "Score3")
+    scores = {}
+    for row in table.sound_rows():
+        with naming(table.place(row)):
+            found = {name: number_in(row.cells[column]) for name, column in columns.items()}
+        scores[row.cells["id"]] = {name: score for name, score in found.items() if score is not None}
+    return scores
