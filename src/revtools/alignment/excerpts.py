@@ -31,7 +31,7 @@ def align_excerpt(excerpt: Excerpt) -> tuple[Record, Record]:
     def renumbered(group: Group) -> Group:
         return tuple(old[index] for index in group[0]), tuple(new[index] for index in group[1])
 
-    found = search(*texts)
+    found = search(texts[0], texts[1])
     record = assemble(
         record,
         [(old[left], new[right]) for left, right in found.unchanged],

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import errors as hub_errors
-from huggingface_hub import hf_hub_download
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HFValidationError
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from transformers.utils import logging as chatter
 
 from revtools.errors import RevtoolsError, UsageError, log
 
+_SECONDS_FOR_THE_HUB = 60
 _CHOOSE = "Give --encoder a hub name, such as sentence-transformers/all-MiniLM-L6-v2, or a folder."
 
 
@@ -70,10 +71,11 @@ def _open(name: str, offline: bool) -> tuple[PreTrainedModel, Tokenizer]:
 
 def _require_on_hub(name: str) -> None:
     try:
-        hf_hub_download(name, "config.json")
-    except (hub_errors.HFValidationError, hub_errors.HfHubHTTPError, hub_errors.LocalEntryNotFoundError) as error:
-        status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
-        if isinstance(error, hub_errors.HFValidationError) or status in (401, 403, 404):
+        # Asked once: a download would retry for half a minute before it told of a missing network.
+        get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_SECONDS_FOR_THE_HUB)
+    except Exception as error:  # The hub's releases differ in their HTTP client, whose errors they pass on.
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if isinstance(error, HFValidationError) or status in (401, 403, 404):
             raise UsageError(f"{name} is no folder, and no model that the hub will serve. {_CHOOSE}") from error
         raise RevtoolsError(
             f"{name} is not on this machine, and the Hugging Face hub cannot be reached. "

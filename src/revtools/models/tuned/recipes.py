@@ -16,6 +16,6 @@ class Recipe:
 
 
 RECIPES: dict[RecipeName, Recipe] = {
-    "liu": Recipe("distilbert/distilroberta-base", epochs=6, max_tokens=512),
+    "liu": Recipe("distilbert/distilroberta-base", epochs=5, max_tokens=512),
     "finetune": Recipe("sentence-transformers/all-MiniLM-L6-v2", epochs=4, max_tokens=256),
 }
