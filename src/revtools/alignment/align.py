@@ -1,16 +1,23 @@
 """The `align` stage."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
-from revtools import limits
 from revtools.alignment.assemble import assemble
-from revtools.alignment.search import search
+from revtools.alignment.boundaries import share_boundaries
+from revtools.alignment.scorer import bundled
+from revtools.alignment.search import search, searchable
 from revtools.alignment.sentences import split
-from revtools.errors import RecordError
-from revtools.records import Record, cleared, has_run, note, pair_id, sentences
+from revtools.errors import RecordError, log
+from revtools.records import Record, cleared, fingerprints, has_run, note, pair_id, sentences
 from revtools.schema import ALIGNMENT_FIELDS, SIDES, validate
 from revtools.streams import run_filter
+
+_LOW_OVERLAP = 0.2
+_LOW_OVERLAP_WARNING = (
+    "the drafts have little in common (low overlap). Check that they are two versions of the same essay."
+)
 
 
 def align(
@@ -22,28 +29,56 @@ def align(
     """
     stale = ALIGNMENT_FIELDS if resplit else ("revisions", "unchanged") if redo else ()
 
-    def fresh(record: Any) -> Any:
-        return {key: value for key, value in record.items() if key not in stale} if isinstance(record, dict) else record
-
-    def step(record: Record) -> Record:
-        record = fresh(record)
+    def step(given: Record) -> Record:
+        record = _without(_gold_pinned(given) if resplit else given, stale)
         if record.get("id") in (None, ""):
-            record = {"id": None, **record} | {"id": pair_id(record["old"], record["new"])}
-        return record if has_run(record, "align") else _aligned(cleared(record, "align"), lines)
+            record = {"id": pair_id(record["old"], record["new"]), **_without(record, ["id"])}
+        return record if has_run(record, "align") else _aligned(_with_sentences(cleared(record, "align"), lines))
 
-    return run_filter("align", records, step, check=lambda record: validate(fresh(record)))
+    def check(record: Any) -> None:
+        validate(_without(record, stale) if isinstance(record, dict) else record)
+
+    return run_filter("align", records, step, check=check)
 
 
-def _aligned(record: Record, lines: bool) -> Record:
-    for side in SIDES:
-        if f"{side}_sentences" not in record:
-            record[f"{side}_sentences"] = split(record[side], lines)
-        if len(record[f"{side}_sentences"]) > limits.DRAFT_SENTENCES:
-            raise RecordError(
-                f"`{side}` has over {limits.DRAFT_SENTENCES:,} sentences. Compare the document a chapter at a time."
-            )
-    old, new = (sentences(record, side) for side in SIDES)
-    old_paragraphs, new_paragraphs = ([each["paragraph"] for each in record[f"{side}_sentences"]] for side in SIDES)
-    record = assemble(record, *search(old, new, old_paragraphs, new_paragraphs))
-    note(record, "align")
+def _without(record: Record, fields: Iterable[str]) -> Record:
+    return {key: value for key, value in record.items() if key not in fields}
+
+
+def _gold_pinned(record: Record) -> Record:
+    """Gold that counts in the sentences about to be dropped keeps their spans, lest its labels land on other ones."""
+    if record.get("gold", {}).get("revisions") and all(f"{side}_sentences" in record for side in SIDES):
+        with suppress(RecordError):  # Broken sentences say nothing of the gold.
+            validate(_without(record, ("revisions", "unchanged")))
+            spans = {
+                f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]]
+                for side in SIDES
+            }
+            return {**record, "gold": {**record["gold"], **_without(spans, record["gold"])}}
     return record
+
+
+def _with_sentences(record: Record, lines: bool) -> Record:
+    found = {f"{side}_sentences": split(record[side], lines) for side in SIDES if f"{side}_sentences" not in record}
+    return share_boundaries(record | found) if len(found) == len(SIDES) and not lines else record | found
+
+
+def _aligned(record: Record) -> Record:
+    record = assemble(record, *search(*searchable(record)))
+    low = all(record[f"{side}_sentences"] for side in SIDES) and _overlap(record) < _LOW_OVERLAP
+    if low:
+        log.warning(f"{str(record['id'])[:200]}: {_LOW_OVERLAP_WARNING}")
+    # Only a record with gold can be scored, so only there does it matter what the scorer has seen.
+    seen = "gold" in record and not bundled().drafts.isdisjoint(fingerprints(record))
+    note(
+        record, "align", model=bundled().name, trained_on=seen or None, warnings=[_LOW_OVERLAP_WARNING] if low else None
+    )
+    return record
+
+
+def _overlap(record: Record) -> float:
+    """The share of a draft that lives on in the other, changed or not, for whichever draft that is more."""
+    unlinked = [revision for revision in record["revisions"] if revision["op"] != "modify"]
+    return 1 - min(
+        sum(len(revision[side]) for revision in unlinked) / sum(map(len, sentences(record, side))) for side in SIDES
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from revtools.alignment.positions import positions
+from revtools.alignment.positions import gaps_of, positions
 from revtools.records import Group, Record, Revision, operation
 from revtools.schema import FORMAT, SIDES
 
@@ -17,17 +17,17 @@ def assemble(
     in_place = [((old,), (new,)) for old, new in pairs] + [
         group for group in groups if all(group) and group not in moved
     ]
-    follows = _follows(len(record["old_sentences"]), in_place)
+    gaps = gaps_of(record, in_place)
 
     def place(revision: Revision) -> tuple[float, int]:
         if revision["new_index"]:
             return revision["new_index"][0], 0
-        return follows[revision["old_index"][0]] + 0.5, revision["old_index"][0]
+        return gaps[revision["old_index"][0]].place - 0.5, revision["old_index"][0]
 
     revisions.sort(key=place)
     aligned = {**record, "revtools_format": FORMAT, "unchanged": pairs, "revisions": revisions}
     if not record.get("excerpt"):
-        for revision, position in zip(revisions, positions(aligned, in_place), strict=True):
+        for revision, position in zip(revisions, positions(aligned, gaps), strict=True):
             revision["position"] = position
     return aligned
 
@@ -38,13 +38,3 @@ def _revision(record: Record, group: Group, moved: bool) -> Revision:
         spans = (record[f"{side}_sentences"][index] for index in indices)
         texts[side] = " ".join(record[side][span["start"] : span["end"]] for span in spans)
     return {"op": operation(*group), **texts, "old_index": list(group[0]), "new_index": list(group[1]), "moved": moved}
-
-
-def _follows(count: int, in_place: Iterable[Group]) -> list[int]:
-    """For each old sentence, the new sentence after which it would have stood; -1 is the very start."""
-    partner = {old: max(new_indices) for old_indices, new_indices in in_place for old in old_indices}
-    follows, last = [], -1
-    for old in range(count):
-        last = partner.get(old, last)
-        follows.append(last)
-    return follows

@@ -1,82 +1,100 @@
 """Whether a revision is at the beginning, in the middle or at the end of the new draft's body."""
 
-import re
-from bisect import bisect_left
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
+from revtools.alignment.matter import body
+from revtools.alignment.normalise import plain
 from revtools.records import Group, Record
 
-_REFERENCES = re.compile(
-    r"\W*(works? (cited|consulted)|references?( list)?|bibliography|sources?( cited| used)?|citations?|(end|foot)notes)\W*",
-    re.IGNORECASE,
-)
-_GREETING = re.compile(
-    r"\W*(dear|to whom|to the editors?|hello|hi|greetings|good (morning|afternoon))\b", re.IGNORECASE
-)
-_SIGN_OFF = re.compile(
-    r"\W*(sincerely|sincerly|yours|respectfully|(best|kind|warm) (regards|wishes)|regards|signed|thanks|thank you"
-    r"|(from|love|best),|your (student|friend)|word count|the end\W*$)",
-    re.IGNORECASE,
-)
-_CITATION = re.compile(r"\W*(https?://|www\.)\S+$|\[\d+\] ")
-_CLOSED = re.compile(r"[.!?…][\"'”’)\]\s]*$")
-_SHORT_LINE_WORDS = 14
+_NAMES = ("beg", "mid", "end")
+_BEG, _MID, _END = range(3)
 
 
-def positions(record: Record, in_place: Sequence[Group]) -> list[str]:
-    """The position of each of an aligned record's revisions. `in_place` are the links between drafts, moves apart."""
-    old, new = sentence_positions(record, "old"), sentence_positions(record, "new")
-    links = sorted((index, group[1]) for group in in_place for index in group[0])
-    linked = [index for index, _ in links]
-    spans = record["old_sentences"]
+class Gap(NamedTuple):
+    """Where in the new draft an old sentence would have stood."""
 
-    def where_it_stood(index: int) -> str:
-        after = bisect_left(linked, index)
-        neighbours = [(links[after - 1][0], links[after - 1][1][-1])] if after else []
-        neighbours += [(links[after][0], links[after][1][0])] if after < len(links) else []
-        own = [there for here, there in neighbours if spans[here]["paragraph"] == spans[index]["paragraph"]]
-        if own and old[index] in (old[here] for here, _ in neighbours):
-            return new[own[0]]
-        if len(neighbours) == 2 and new[neighbours[0][1]] == new[neighbours[1][1]] != "mid" and old[index] == "mid":
-            return new[neighbours[0][1]]
-        return old[index]
+    after: int
+    """The new sentence that the last link before it leads to, or -1."""
+    before: int
+    """The one that the next link leads to, or the draft's length."""
+    mate: int | None
+    """The nearer of those two that came from its own paragraph."""
+    place: int
+    """The new sentence that it is read just before."""
+
+
+def gaps_of(record: Record, in_place: Iterable[Group]) -> dict[int, Gap]:
+    """For each old sentence that is in none of the links. Moves are no guide, and must be left out of those."""
+    old, new = ([each["paragraph"] for each in record[f"{side}_sentences"]] for side in ("old", "new"))
+    opening = {paragraph: index for index, paragraph in reversed(list(enumerate(new)))}
+    links = sorted((index, min(group[1]), max(group[1])) for group in in_place for index in group[0])
+    gaps = {}
+    for (above, _, after), (below, before, _) in pairwise([(-1, -1, -1), *links, (len(old), len(new), len(new))]):
+        for index in range(above + 1, below):
+            joins_above = above >= 0 and old[above] == old[index]
+            joins_below = below < len(old) and old[below] == old[index]
+            upward = joins_above and not (joins_below and below - index < index - above)
+            place = max(after + 1, opening[new[before]]) if joins_below and not joins_above else after + 1
+            gaps[index] = Gap(after, before, after if upward else before if joins_below else None, place)
+    return gaps
+
+
+def positions(record: Record, gaps: Mapping[int, Gap]) -> list[str]:
+    """The position of each of an aligned record's revisions."""
+    if not record["revisions"]:
+        return []
+    old_body, new_body = _body(record, "old"), _body(record, "new")
+    by_sentence = len(new_body or old_body) == 1
+    old, new = _Layout.of(old_body, by_sentence), _Layout.of(new_body, by_sentence)
+
+    def where_it_stood(index: int) -> int:
+        gap = gaps[index]
+        if not new_body:
+            return old.position(index)
+        if gap.mate is not None and not by_sentence:
+            return new.position(gap.mate)
+        if gap.before <= new.start:
+            return _BEG
+        if gap.after >= new.finish:
+            return _END
+        # Among sentences that were all replaced it keeps its old position, as far as the links around it allow.
+        return min(max(old.position(index), new.position(gap.after)), new.position(gap.before))
 
     return [
-        new[revision["new_index"][0]] if revision["new_index"] else where_it_stood(revision["old_index"][0])
-        for revision in record["revisions"]
+        _NAMES[new.position(each["new_index"][0]) if each["new_index"] else where_it_stood(each["old_index"][0])]
+        for each in record["revisions"]
     ]
 
 
 def sentence_positions(record: Record, side: str) -> list[str]:
+    layout = _Layout.of(_body(record, side), by_sentence=False)
+    return [_NAMES[layout.position(index)] for index in range(len(record[f"{side}_sentences"]))]
+
+
+class _Layout(NamedTuple):
+    """Indices of sentences: the body's first and last, and the last at the beginning and before the end."""
+
+    start: int
+    last_of_beg: int
+    last_before_end: int
+    finish: int
+
+    @classmethod
+    def of(cls, paragraphs: list[list[int]], by_sentence: bool) -> "_Layout":
+        if by_sentence or len(paragraphs) == 1:
+            paragraphs = [[index] for paragraph in paragraphs for index in paragraph]
+        first, *rest = paragraphs or [[0]]
+        # A heading goes with the paragraph that it heads.
+        return cls(first[0], first[-1], paragraphs[-2][-1] if rest else first[-1], (rest or [first])[-1][-1])
+
+    def position(self, index: int) -> int:
+        return _BEG if index <= self.last_of_beg or self.start == self.finish else _MID + (index > self.last_before_end)
+
+
+def _body(record: Record, side: str) -> list[list[int]]:
     spans = record[f"{side}_sentences"]
     paragraphs = [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
-    if not paragraphs:
-        return []
-    texts = [record[side][spans[indices[0]]["start"] : spans[indices[-1]]["end"]] for indices in paragraphs]
-    body = [paragraphs[number] for number in _body(texts)]
-    if len(body) == 1:
-        body = [[index] for index in body[0]]
-    return ["beg" if index <= body[0][-1] else "end" if index >= body[-1][0] else "mid" for index in range(len(spans))]
-
-
-def _body(paragraphs: list[str]) -> range:
-    """The paragraphs between the front matter and the back matter; all of them, if that would leave none."""
-    first = next((number for number, text in enumerate(paragraphs) if not _is_front_matter(text)), 0)
-    end = next((n for n in range(first + 1, len(paragraphs)) if _REFERENCES.fullmatch(paragraphs[n])), len(paragraphs))
-    last = next((n for n in reversed(range(first, end)) if not _is_back_matter(paragraphs[n])), end - 1)
-    return range(first, last + 1)
-
-
-def _is_front_matter(text: str) -> bool:
-    words = text.split()
-    if len(words) > _SHORT_LINE_WORDS:
-        return False
-    long_words = [word for word in words if len(word) > 3]
-    title_case = len(long_words) > 1 and not any(word[0].islower() for word in long_words)
-    return not _CLOSED.search(text) or title_case or bool(_GREETING.match(text))
-
-
-def _is_back_matter(text: str) -> bool:
-    short = len(text.split()) <= _SHORT_LINE_WORDS
-    return bool(_CITATION.match(text)) or (short and (not _CLOSED.search(text) or bool(_SIGN_OFF.match(text))))
+    texts = (record[side][spans[indices[0]]["start"] : spans[indices[-1]]["end"]] for indices in paragraphs)
+    return [paragraphs[number] for number in body([" ".join(plain(text).split()) for text in texts])] if spans else []

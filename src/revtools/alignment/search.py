@@ -1,11 +1,28 @@
 """Which sentences of one draft became which of the next."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+import numpy as np
 
-from revtools.records import Group
+from revtools.alignment import features
+from revtools.alignment.candidates import candidates
+from revtools.alignment.chain import Link, heaviest
+from revtools.alignment.drafts import Draft, Drafts
+from revtools.alignment.normalise import same
+from revtools.alignment.scorer import Scorer, bundled
+from revtools.records import Group, Record, sentences
+from revtools.schema import SIDES
+
+# To maximise F1, report an item when its chance of being right passes half the F1 in reach.
+_PRICE = 0.47
+_UNLIKELY = 0.2
+_UNRELATED = 0.03
+"""Below this chance from their wording, two sentences are not linked however well they fill the same place."""
+_MOVED_ALONE = 0.85
+_MOVED_ALONG = 0.3
 
 
 class Alignment(NamedTuple):
@@ -15,23 +32,93 @@ class Alignment(NamedTuple):
     """Those of the changed groups that stand somewhere else in the new draft."""
 
 
+def searchable(record: Record) -> tuple[list[str], list[str], list[int], list[int]]:
+    """The arguments of `search` for a record that has sentences."""
+    old, new = ([each["paragraph"] for each in record[f"{side}_sentences"]] for side in SIDES)
+    return sentences(record, "old"), sentences(record, "new"), old, new
+
+
 def search(
     old_texts: Sequence[str],
     new_texts: Sequence[str],
     old_paragraphs: Sequence[int] | None = None,
     new_paragraphs: Sequence[int] | None = None,
+    *,
+    scorer: Scorer | None = None,
 ) -> Alignment:
-    old, new = (["".join(text.split()) for text in texts] for texts in (old_texts, new_texts))
-    unchanged = [(b.a + n, b.b + n) for b in Indel.opcodes(old, new).as_matching_blocks() for n in range(b.size)]
-    changed: list[Group] = []
-    for (i, j), (old_end, new_end) in zip([(-1, -1), *unchanged], [*unchanged, (len(old), len(new))], strict=True):
-        free = range(j + 1, new_end)
-        for left in range(i + 1, old_end):
-            score, right = max(((Indel.normalized_similarity(old[left], new[n]), n) for n in free), default=(0, 0))
-            if score > 0.55:
-                changed += [*(((), (n,)) for n in range(free.start, right)), ((left,), (right,))]
-                free = range(right + 1, new_end)
-            else:
-                changed.append(((left,), ()))
-        changed += [((), (n,)) for n in free]
-    return Alignment(unchanged, changed, set())
+    drafts = Drafts(Draft(old_texts, old_paragraphs), Draft(new_texts, new_paragraphs))
+    links = candidates(drafts)
+    likeness: list[float] = []
+    gains: list[float] = []
+    if links:
+        scorer = scorer or bundled().scorer
+        wording = features.wording(drafts, links)
+        chances = scorer.wording.chances(wording)
+        likeness = chances.tolist()
+        placed = scorer.place.chances(np.hstack([wording, features.place(drafts, links, chances)]))
+        gains = _gains(links, placed * (chances > _UNRELATED))
+    every = links + drafts.twins
+    in_place = [
+        every[number] for number in heaviest(every, gains + [_twin_gain(drafts, link) for link in drafts.twins])
+    ]
+    moved = _moves(in_place, drafts.twins, dict(zip(links, likeness, strict=True)))
+
+    unchanged, changed = [], [link.group for link in moved]
+    for link in in_place:
+        if link.size == 2 and same(drafts.old.plain[link.old], drafts.new.plain[link.new]):
+            unchanged.append((link.old, link.new))
+        else:
+            changed.append(link.group)
+    used = {sentence for link in in_place + moved for sentence in _sentences(link)}
+    changed += [((index,), ()) for index in range(len(old_texts)) if ("old", index) not in used]
+    changed += [((), (index,)) for index in range(len(new_texts)) if ("new", index) not in used]
+    return Alignment(unchanged, changed, {link.group for link in moved})
+
+
+def _sentences(link: Link) -> Iterable[tuple[str, int]]:
+    old, old_end, new, new_end = link
+    if old_end - old == new_end - new:
+        return ("old", old), ("new", new)
+    return [*(("old", index) for index in range(old, old_end)), *(("new", index) for index in range(new, new_end))]
+
+
+def _gains(links: Sequence[Link], chances: features.Array) -> list[float]:
+    """What reporting each link is worth, over reporting its sentences as deleted and added."""
+    linked: dict[tuple[str, int], float] = defaultdict(float)
+    scored = list(zip(map(_sentences, links), chances.tolist(), strict=True))
+    for members, chance in scored:
+        for sentence in members:
+            linked[sentence] += chance
+    return [
+        chance - _PRICE - sum(max(1 - linked[sentence], 0) - _PRICE for sentence in members)
+        if chance > _UNLIKELY
+        else 0
+        for members, chance in scored
+    ]
+
+
+def _twin_gain(drafts: Drafts, link: Link) -> float:
+    """A little more than any edited link can gain, and more for a longer sentence, which is less likely to have moved."""
+    return 1.5 + min(len(drafts.old.stems[link.old]), 50) / 1000
+
+
+def _moves(in_place: Sequence[Link], twins: Sequence[Link], likeness: dict[Link, float]) -> list[Link]:
+    """Links among the sentences left over. A looser one will do next to a sentence that made the same move."""
+    used = {sentence for link in in_place for sentence in _sentences(link)}
+    beside = defaultdict(list)
+    for link, chance in likeness.items():
+        if chance >= _MOVED_ALONG:
+            beside[link.old, link.new].append(link)
+            beside[link.old_end, link.new_end].append(link)
+    waiting = [(-2.0, link) for link in twins]
+    waiting += [(-chance, link) for link, chance in likeness.items() if chance >= _MOVED_ALONE]
+    heapify(waiting)
+    moves = []
+    while waiting:
+        link = heappop(waiting)[1]
+        if used.isdisjoint(_sentences(link)):
+            used.update(_sentences(link))
+            moves.append(link)
+            for neighbour in beside[link.old, link.new] + beside[link.old_end, link.new_end]:
+                heappush(waiting, (-likeness[neighbour], neighbour))
+    return moves
