@@ -6,7 +6,9 @@ picture=${1:-$examples/../docs/images/report.png}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-rev check "$examples"/essays/zoos/draft{1,2}.txt --html "$work/report.html"
+# The report takes its heading from the files' names.
+for draft in 1 2; do cp "$examples/essays/zoos/draft$draft.txt" "$work/Zoos draft $draft.txt"; done
+rev check "$work/Zoos draft "{1,2}.txt --html "$work/report.html"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
   --disable-component-update --disable-sync --hide-scrollbars --log-level=3 --user-data-dir="$work/profile")

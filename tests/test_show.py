@@ -68,6 +68,13 @@ def test_next_steps_quote_the_writer_and_stop_at_three():
     assert len(steps(pair(*faults))) == 3
 
 
+def test_no_one_is_told_to_put_back_a_sentence_that_only_moved():
+    gone = ("A bus pass costs ten dollars a month.", "", {"purpose": "evidence", "rer": "relevant"})
+    back = ("", "A bus pass costs just ten dollars a month.", {"purpose": "general"})
+    assert "putting it back" in shown(pair(gone, "Buses are cheap."))
+    assert "putting it back" not in shown(pair(gone, "Buses are cheap.", back))
+
+
 def test_a_proofreader_is_sent_to_the_thinnest_paragraph():
     record = pair(
         ("We shuld all walk more.", "We should all walk more.", {"purpose": "grammar"}),
@@ -121,6 +128,7 @@ def test_warnings_excerpts_and_nothing():
         ben(provenance={"align": {"warnings": ["the drafts share little."]}})
     )
     assert "passages, not whole drafts" in shown(ana(excerpt=True))
+    assert "Ana Ruiz: all pairs" in shown(ana(excerpt=True), ana(excerpt=True, id="other"))
     assert "No changes" in shown(pair("Same.")) and "No changes" in shown(pair())
     assert shown() == "There are no drafts to show."
 

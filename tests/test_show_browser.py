@@ -107,6 +107,14 @@ def test_the_overview_sorts_and_leads_to_a_students_page(visit):
     assert visible(page, "h1") == ["Cy"]
 
 
+def test_with_three_drafts_the_next_steps_lead_to_the_last_pair(visit):
+    page = visit(ben(writer="Ana Ruiz", drafts="1-2"), ana(drafts="2-3"))
+    assert visible(page, "h2") == ["The course of revising", "Draft 1 to draft 2", "Draft 2 to draft 3"]
+    assert len(find(page, ".steps")) == 1
+    press(page, "Change 2")
+    assert page.switch_to.active_element.get_attribute("id") == "p2-2"
+
+
 def test_printing_drops_the_controls_and_keeps_every_note(visit):
     page = visit(ana())
     press(page, "grammar")

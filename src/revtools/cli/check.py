@@ -48,9 +48,17 @@ def command(
         source = inputs.source(
             paths, "check", scores=scores, score_columns=score_columns, encoding=encoding, dry_run=dry_run
         )
-    models = {"purpose_model": purpose_model, "quality_model": quality_model, "role_model": role_model}
+    stages = partial(
+        revtools.check,
+        lines=lines,
+        scheme=scheme,
+        purpose_model=purpose_model,
+        quality_model=quality_model,
+        role_model=role_model,
+        device=device,
+    )
     watch = pipes.Watch()
-    records = watch.run(partial(revtools.check, lines=lines, scheme=scheme, device=device, **models), source)
+    records = watch.run(stages, source)
     if not jsonl:
         write_report(records, html, output, remarks=remarks)
     elif html:

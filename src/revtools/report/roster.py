@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from revtools.labels import DEFAULT_SCHEME, Labels, Scheme
-from revtools.records import Record, note_of, pair_id, require_alignment, writer_of
+from revtools.records import Record, note_of, require_alignment, writer_of
 from revtools.report import wording
 from revtools.report.reading import Reading, Tally, plain, read, scores, shortened
 from revtools.report.steps import Step, next_steps
@@ -90,6 +90,11 @@ class Student:
             steps = [] if numbers and count + 1 < len(readings) else next_steps(reading)
             rounds.append(Round(title, reading, mix_of([reading]), steps))
         return rounds
+
+    @property
+    def is_course(self) -> bool:
+        """Whether the pairs follow one essay through three or more drafts."""
+        return len(self._ordered()[1]) > 1
 
     def _ordered(self) -> tuple[list[Reading], list[tuple[int, int]]]:
         """The pairs in order, with their drafts' numbers if they are steps of one essay."""
@@ -235,7 +240,8 @@ def gather(records: Iterable[Record], labels: Labels | None, scheme: Scheme | No
             key = writer_of(record)
         elif not (isinstance(key, int) and key in students and _continues(students[key].readings[-1].record, record)):
             key = number
-        student = students.setdefault(key, Student(shortened(plain(_title_of(record)), _LONGEST_NAME)))
+        student = students.setdefault(key, Student(""))
+        student.name = shortened(plain(_title_of(record)), _LONGEST_NAME)
         student.readings.append(read(record, labels, scheme))
     return Roster(list(students.values()), failures, list(map(plain, remarks)))
 
@@ -245,10 +251,10 @@ def _continues(earlier: Record, later: Record) -> bool:
 
 
 def _title_of(record: Record) -> str:
-    """A file's name tells a reader more than an id that is only a hash."""
+    """The latest file's name tells a reader more than a hash that stands in for the writer."""
     file = record.get("new_file")
-    hashed = record.get("id") == pair_id(record["old"], record["new"])
-    if record.get("writer") in (None, "") and hashed and isinstance(file, str) and not file.startswith("/dev/"):
+    hashed = re.fullmatch(r"writer-[0-9a-f]{6}|[0-9a-f]{12}", writer_of(record))
+    if hashed and isinstance(file, str) and not file.startswith("/dev/"):
         return "/".join(PurePath(file).parts[-2:]).lstrip("/")
     return writer_of(record)
 

@@ -48,7 +48,7 @@ def _pages(roster: Roster, site: Site | None) -> str:
 
     if not site:
         return front_page(roster)
-    students = roster.students if roster.is_class else []
+    students = roster.students if roster.is_class and not site.is_stream else []
     names = [student.name for student in students]
 
     def pages() -> Iterator[str]:

@@ -26,6 +26,8 @@ class Site:
         self.is_folder = path.is_dir() or not (path.exists() or path.suffix.lower() in (".html", ".htm"))
         self.front = path / "index.html" if self.is_folder else path
         self.students = path / "students" if self.is_folder else path.with_name(f"{path.stem}-students")
+        # A pipe or a device has no folder beside it for the students' pages.
+        self.is_stream = self.front.exists() and not self.front.is_file()
         if not path.resolve().parent.is_dir():
             raise UsageError(f"cannot write {path}: {path.parent} is not a folder. Create the folder first.")
         _require_free(self.front, REPORT)
@@ -45,8 +47,9 @@ class Site:
         for path, page in zip(paths, pages, strict=True):
             _write(path, page)
         _write(self.front, front)
-        for path in set(self.students.glob("*.html")) - set(paths):
-            if _has_mark(path, STUDENT_PAGE):
+        current = {path.name for path in paths}
+        for path in list(self.students.glob("*.html")):
+            if path.name.lower() not in current and _has_mark(path, STUDENT_PAGE):
                 path.unlink()
 
 

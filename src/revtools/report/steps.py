@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from revtools.alignment.positions import sentence_positions
 from revtools.labels import DEFAULT_SCHEME, quality_of
 from revtools.report.places import paragraphs
 from revtools.report.reading import Change, Reading, shortened
 
 MOST_STEPS = 3
+
+_ALIKE = 80
+# Each is sought in the whole draft, and only one becomes a step.
+_MOST_LOSSES = 20
 
 _FIXES = {
     "repeated": "Your essay already says this. Swap it for a new fact or example, or take it out.",
@@ -67,16 +73,17 @@ def _candidates(reading: Reading) -> Iterator[Step]:
 
 def _losses(reading: Reading) -> list[Change]:
     """Deletions that hurt the essay, whatever the scheme calls them, and whose words did not just move elsewhere."""
-    still_there = set(reading.sentences["new"])
-    losses = []
-    for change in reading.changes:
-        if change.op == "delete" and change.quote not in still_there:
-            if change.code:
-                lost = quality_of(change.code, "add", DEFAULT_SCHEME) == "successful"
-            else:
-                lost = change.verdict == "unsuccessful" and change.scheme == DEFAULT_SCHEME
-            losses += [change] * lost
-    return losses
+
+    def hurt(change: Change) -> bool:
+        if change.code:
+            return quality_of(change.code, "add", DEFAULT_SCHEME) == "successful"
+        return change.verdict == "unsuccessful" and change.scheme == DEFAULT_SCHEME
+
+    deleted = [change for change in reading.changes if change.op == "delete" and hurt(change)][:_MOST_LOSSES]
+    draft = [shortened(sentence) for sentence in reading.sentences["new"]]
+    return [
+        each for each in deleted if not process.extractOne(each.quote, draft, scorer=fuzz.ratio, score_cutoff=_ALIKE)
+    ]
 
 
 def _unexplained(reading: Reading, change: Change) -> bool:

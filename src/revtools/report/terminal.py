@@ -51,7 +51,8 @@ class _Writer:
         )
         names = min(cell_len(first[0]), max(self.width // 3, _NARROWEST_NAMES))
         while rest:
-            room, part = self.width - names, []
+            room = self.width - names
+            part: list[list[str]] = []
             while rest and (not part or cell_len(rest[0][0]) + 1 <= room):
                 part.append(rest.pop(0))
                 room -= cell_len(part[-1][0]) + 1
@@ -115,9 +116,8 @@ def _overview(out: _Writer, roster: Roster) -> None:
 
 
 def _student(out: _Writer, student: Student) -> None:
-    several = len(student.rounds) > 1
-    if several:
-        out.heading(f"{student.title}: the course of revising", "=")
+    if len(student.rounds) > 1:
+        out.heading(f"{student.title}: {'the course of revising' if student.is_course else 'all pairs'}", "=")
         out.table(tables.course_table(student))
     for each in student.rounds:
         out.heading(f"{student.title}: {each.title}" if each.title else student.title, "=")
