@@ -12,6 +12,8 @@ rev check "$work/Zoos draft "{1,2}.txt --html "$work/report.html"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
   --disable-component-update --disable-sync --hide-scrollbars --log-level=3 --user-data-dir="$work/profile")
+# Without these, a busy machine takes the picture before the whole page is painted.
+flags+=(--run-all-compositor-stages-before-draw --virtual-time-budget=2000)
 # Chromium will not start as root with its sandbox on.
 if [ "$(id -u)" = 0 ]; then flags+=(--no-sandbox); fi
 chromium "${flags[@]}" --window-size=1360,1400 --screenshot="$picture" "file://$work/report.html"
