@@ -215,7 +215,9 @@ def test_end_to_end_counts_the_missed_the_unjudged_and_the_spurious():
     whole = one(rows, "quality", figure="end to end")
     assert (whole["n"], whole["missed"], whole["spurious"], *macro(whole)) == approx((3, 2, 2, 1 / 3, 1 / 3, 1 / 3))
     assert one(revtools.eval(record, where="purpose=evidence"), "quality", figure="end to end") == whole
-    assert not any(row.get("figure") == "end to end" for row in revtools.eval(record, by="position"))
+    for revision in record["revisions"]:
+        revision["position"] = "mid"
+    assert {row["figure"] for row in revtools.eval(record, where="position=mid", brief=True)} == {"matched"}
 
 
 def test_where_gold_is_partial_other_revisions_are_not_spurious():
@@ -238,6 +240,8 @@ def test_where_and_by_go_by_gold():
     assert one(revtools.eval(record, where="op=modify"), "type")["macro_f1"] == approx(1 / 3)
     rows = revtools.eval(record, by="purpose")
     assert [one(rows, "type", purpose=name)["accuracy"] for name in ("grammar", "claim")] == [0, 1]
+    with pytest.raises(revtools.UsageError, match="spelling"):
+        revtools.eval(record, by="porpoise")
 
 
 def test_the_scheme_comes_from_the_predictions_unless_given():

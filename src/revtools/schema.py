@@ -134,6 +134,7 @@ def _validator() -> SchemaValidator:
         revision_folds=core.list_schema(core.nullable_schema(index)),
         where=core.list_schema(text),
         kinds=core.list_schema(text),
+        contexts=core.list_schema(text),
         trained_on=flag,
         unsure=core.list_schema(share, min_length=2, max_length=2),
         warnings=core.list_schema(text),

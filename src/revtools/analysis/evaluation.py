@@ -54,6 +54,9 @@ def eval(
 
 def _runs(records: Iterable[Record], collector: Collector, name: str) -> list[Run]:
     if runs := collector.collect(records):
+        for field in collector.by:
+            if all(run.group[field] is None for run in runs):
+                raise UsageError(f"--by {field}: nothing in {name} has that field. Check its spelling.")
         return runs
     raise RevtoolsError(
         f"nothing to score: no revision in {name} has both gold and a prediction"

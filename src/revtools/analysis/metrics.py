@@ -27,7 +27,9 @@ def number(value: float | np.floating) -> float | None:
 
 
 def _ratio(top: Floats, bottom: Floats, undefined: float = 0.0) -> Floats:
-    return np.divide(top, bottom, out=np.full(np.shape(top), undefined), where=bottom > 0)
+    ratio = np.full(np.shape(top), undefined)
+    np.divide(top, bottom, out=ratio, where=bottom > 0)
+    return ratio
 
 
 def _numbered(values: Iterable[Hashable]) -> dict[Hashable, int]:
