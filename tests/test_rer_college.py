@@ -65,7 +65,7 @@ def test_rows_that_share_passages_share_a_record(folder):
         ([HEADINGS, ROWS[0], ROWS[0]], "row 3: S2 is not in ContextD2, or another row has it"),
         ([HEADINGS, [*ROWS[0][:5], "Relevant"]], "Choose from: lce, not-lce"),
         ([HEADINGS, ["ana", None, None, OLD, NEW, "LCE"]], "a sentence in S1 or S2"),
-        ([HEADINGS[:5], ROWS[0][:5]], "has no column Label1"),
+        ([HEADINGS[:5], ROWS[0][:5]], "needs the columns ID, S1, S2, ContextD1, ContextD2, Label1"),
     ],
 )
 def test_a_bad_row_is_named(folder, rows, message):
