@@ -18,6 +18,7 @@ def overview_row(group: Group) -> Row:
         "n": revisions,
         "per_pair": revisions / len(group.pairs),
         "moved": _split(group.kinds, "moved")[True].total(),
+        "no_purpose": _split(group.kinds, "purpose")[None].total(),
         "labels": group.source("alignment"),
     }
 

@@ -85,7 +85,7 @@ class Tally:
     def add(self, record: Record) -> bool:
         """Whether the pair met the conditions."""
         if mix := record.get("roles"):
-            record = {**record, "role": max(mix, key=mix.__getitem__)}
+            record = {"role": max(mix, key=mix.__getitem__), **record}
         revisions = resolve(record, self.labels, self.scheme)
         for name in (*self.by, *self.where.wanted):
             if any(name.split(".")[0] in revision for revision in revisions):

@@ -42,7 +42,7 @@ def fit(
             "--prior",
             metavar="N",
             help="How many revisions the paper's description of each role is worth. "
-            "Default: 200, or 0 if the data speak against the descriptions.",
+            "Default: 200 for five topics, unless the data settle them alone; else 0.",
         ),
     ] = None,
     seed: options.Seed = 0,

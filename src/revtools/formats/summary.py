@@ -87,8 +87,17 @@ def _terminal(title: str, grid: list[list[str]]) -> str:
     # Columns that say the same in every row are said once, which lets most tables fit 80 columns.
     columns = list(zip(*grid, strict=True))
     constant = [column for column in columns if len(grid) > 2 and len(set(column[1:])) == 1]
-    if len(grid) == 2 and sum(max(map(len, column)) + 2 for column in columns) > shutil.get_terminal_size().columns:
-        constant = [column for column, numeric in zip(columns, _numeric(grid), strict=True) if not numeric]
+    words = [column for column, numeric in zip(columns, _numeric(grid), strict=True) if not numeric]
+
+    def fits_without(left_out: list[tuple[str, ...]]) -> bool:
+        needed = sum(max(map(len, column)) + 2 for column in columns if column not in left_out)
+        return needed <= shutil.get_terminal_size().columns
+
+    if len(grid) == 2 and not fits_without([]):
+        constant = words
+    # Figures that merely happen to be equal, as the counts of one essay often are, stay in place while there is room.
+    elif fits_without(constant_words := [column for column in constant if column in words]):
+        constant = constant_words
     if len(constant) == len(columns):
         constant = []
     grid = [list(line) for line in zip(*(column for column in columns if column not in constant), strict=True)]
@@ -106,7 +115,7 @@ def _terminal(title: str, grid: list[list[str]]) -> str:
     console = Console(file=text, width=width, color_system=None)
     for heading in (title, "; ".join(f"{column[0]}: {column[1]}" for column in constant)):
         if heading:
-            console.print(Text(heading))
+            console.print(Text(heading), width=shutil.get_terminal_size().columns)
     console.print(table)
     return re.sub(r" +\n", "\n", text.getvalue())
 

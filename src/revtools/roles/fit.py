@@ -16,13 +16,11 @@ from revtools.records import Record, Row, fingerprints, label_source, note_of, w
 from revtools.roles.model import save_model
 from revtools.roles.names import DESCRIPTIONS, Name, name_topics
 from revtools.roles.selection import Scores, score, top_words
-from revtools.roles.topics import PRIOR, SMOOTHING, Method, fit_topics, infer
+from revtools.roles.topics import FEW_PAIRS, PRIOR, SMOOTHING, STABLE, Method, fit_topics, infer
 from revtools.roles.vocabulary import WORDS, Array, history
 from revtools.streams import sound
 
 _MOST_TOPICS = 20
-_STABLE = 0.9
-_FEW_PAIRS = 30
 
 
 @dataclass
@@ -70,12 +68,14 @@ def roles_fit(
             f"{sizes[-1]} roles cannot be learnt from {len(counts)} pair{'s' * (len(counts) != 1)} of whole drafts "
             "with labelled revisions. Give it more pairs, or use the bundled model with `rev roles`."
         )
-    if len(counts) < _FEW_PAIRS:
+    if len(counts) < FEW_PAIRS:
         log.warning(f"{len(counts)} pairs say little about roles. The bundled model may serve you better.")
     # The matrices are so small that threads only get in each other's way.
     with threadpool_limits(1):
         candidates = [_candidate(counts, corpus.writers, size, method, prior, seed) for size in sizes]
     chosen = _choose(candidates)
+    if chosen.scores.stability is not None and chosen.scores.stability < STABLE:
+        log.warning(f"these roles change with the writers at hand (stability {chosen.scores.stability:.2f}).")
     source = " + ".join(sorted(corpus.sources))
     if save is not None:
         training = {"pairs": len(counts), "writers": len(set(corpus.writers)), "revisions": int(counts.sum())}
@@ -137,7 +137,7 @@ def _candidate(
 def _choose(candidates: list[_Candidate]) -> _Candidate:
     """Of the stable sizes, the one that best predicts unseen writers. If none is stable, the most nearly so."""
     return max(
-        candidates, key=lambda each: (min(each.scores.stability or 0, _STABLE), each.scores.held_out_likelihood or 0)
+        candidates, key=lambda each: (min(each.scores.stability or 0, STABLE), each.scores.held_out_likelihood or 0)
     )
 
 

@@ -41,10 +41,10 @@ class ScoreBook:
     def _range(self, record: Record, side: str) -> Range | None:
         if (score := record.get(f"{side}_score")) is None:
             return None
-        ends = self._default
-        if field := next((name for name in (f"{side}_score_range", "score_range") if record.get(name) is not None), ""):
-            if (ends := _as_range(record[field])) is None:
-                raise RecordError(f"`{field}` is wrong. Give the lowest and highest score, such as [1, 6].")
+        field = next((name for name in (f"{side}_score_range", "score_range") if record.get(name) is not None), None)
+        ends = _as_range(record[field]) if field else self._default
+        if field and not ends:
+            raise RecordError(f"`{field}` is wrong. Give the lowest and highest score, such as [1, 6].")
         # Extra credit passes the top of a rubric, but a score this far out belongs to another one.
         low, high = ends or (0, _LARGEST)
         if not low - (high - low) / 2 <= score <= high + (high - low) / 2:

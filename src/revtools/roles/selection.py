@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from revtools.roles.topics import bags, infer
+from revtools.roles.topics import agreement, bags, infer
 from revtools.roles.vocabulary import WORDS, Array
 
 TOP_WORDS = 10
@@ -42,16 +42,6 @@ def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[
         agreements.append(agreement(mixes, infer(counts, refitted)).min())
     stability = float(np.mean(agreements)) if mixes.std(axis=0).max() > 1e-9 else None
     return Scores(likelihood / float(counts.sum()), coherence(topics, counts), stability)
-
-
-def agreement(mixes: Array, others: Array) -> Array:
-    """For each role, the correlation of its shares with those of its counterpart in another model."""
-    from scipy.optimize import linear_sum_assignment
-
-    with np.errstate(invalid="ignore", divide="ignore"):
-        correlations = np.nan_to_num(np.corrcoef(mixes.T, others.T)[: mixes.shape[1], mixes.shape[1] :])
-    matched: Array = correlations[linear_sum_assignment(-correlations)]
-    return matched
 
 
 def coherence(topics: Array, counts: Array) -> float | None:

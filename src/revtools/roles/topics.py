@@ -13,10 +13,16 @@ PRIOR = 200.0
 """How many revisions the description of each role is worth."""
 SMOOTHING = 1.5
 """Imagined revisions, spread evenly over the roles, that every pair has besides its own."""
+STABLE = 0.9
+"""The agreement between refitted models from which roles count as settled."""
+FEW_PAIRS = 30
 
-_FLOOR = 0.01  # Keeps every word possible under every role.
-_STARTS, _FINALISTS = 64, 6
-_TRIAL_STEPS, _MOST_STEPS = 60, 2000
+_SPLITS = 8
+# Both keep every word possible under every role. The larger also smooths away near-equal optima of free topics; in a
+# guided topic it would drown what the description says about rare words.
+_FREE_FLOOR, _GUIDED_FLOOR = 0.15, 0.01
+_STARTS, _FINALISTS, _ROUNDS = 64, 6, 6
+_TRIAL_STEPS, _ROUND_STEPS, _MOST_STEPS = 60, 300, 2000
 _TOLERANCE = 1e-6
 
 
@@ -44,19 +50,49 @@ def infer(counts: Array, topics: Array, smoothing: float = SMOOTHING) -> Array:
     return mixes
 
 
+def agreement(mixes: Array, others: Array) -> Array:
+    """For each role, the correlation of its shares with those of its counterpart in another model."""
+    from scipy.optimize import linear_sum_assignment
+
+    with np.errstate(invalid="ignore", divide="ignore"):
+        correlations = np.nan_to_num(np.corrcoef(mixes.T, others.T)[: mixes.shape[1], mixes.shape[1] :])
+    matched: Array = correlations[linear_sum_assignment(-correlations)]
+    return matched
+
+
 def fit_topics(counts: Array, size: int, method: Method, seed: int, prior: float | None = None) -> Fitted:
-    """Without a `prior`, the paper's descriptions guide the topics unless the histories speak against them."""
+    """Without a `prior`, the paper's descriptions guide five topics, unless the histories can do better alone."""
     if method == "plain":
         return Fitted(_plain(counts, size, seed), 0.0)
     random = np.random.default_rng(seed)
-    weight = 0.0 if size < len(DESCRIPTIONS) else PRIOR if prior is None else prior
-    guided = _best_run(counts, _word_prior(counts, size, weight), random)
-    if weight and prior is None:
-        free = _best_run(counts, _word_prior(counts, size, 0), random)
-        # Akaike's criterion: free topics must gain more than one nat for each number that they are free to choose.
-        if free.evidence - guided.evidence > size * (len(WORDS) - 1):
-            return Fitted(free.topics, 0.0)
-    return Fitted(guided.topics, weight)
+    if size < len(DESCRIPTIONS):
+        prior = 0.0
+    elif prior is None:
+        # Copies of a pair, as in a bootstrap sample, would make chance patterns look real.
+        prior = PRIOR if size == len(DESCRIPTIONS) and _needs_guidance(np.unique(counts, axis=0), random) else 0.0
+    word_prior = _word_prior(counts, size, prior)
+    return Fitted(_improved(_best_run(counts, word_prior, random), counts, word_prior, random).topics, prior)
+
+
+def _needs_guidance(counts: Array, random: np.random.Generator) -> bool:
+    size = len(DESCRIPTIONS)
+    free, guided = (_best_run(counts, _word_prior(counts, size, weight), random) for weight in (0, PRIOR))
+    # Akaike's criterion: more than one nat gained for each number that free topics are free to choose.
+    return free.evidence - guided.evidence <= size * (len(WORDS) - 1) and not _replicates(counts, free)
+
+
+def _replicates(counts: Array, run: _Run) -> bool:
+    """Whether two halves of the pairs, each left to move the topics as it likes, still agree on the mixes."""
+    if len(counts) < FEW_PAIRS:
+        return False
+    # The halves do not follow the seed: this is a fact about the data, and a close call must not flip with it.
+    random, prior = np.random.default_rng(0), _word_prior(counts, len(run.topics), 0)
+    agreements = []
+    for _ in range(_SPLITS):
+        halves = np.array_split(random.permutation(len(counts)), 2)
+        refits = (_climb(counts[half], prior, run.topics, run.mixes[half], _MOST_STEPS) for half in halves)
+        agreements.append(agreement(*(infer(counts, refit.topics) for refit in refits)))
+    return bool(np.mean(agreements) >= STABLE)
 
 
 def _word_prior(counts: Array, size: int, weight: float) -> Array:
@@ -64,12 +100,12 @@ def _word_prior(counts: Array, size: int, weight: float) -> Array:
 
     The descriptions say nothing of positions, or of how common a purpose is, so these come from the corpus.
     """
-    prior = np.full((size, len(WORDS)), _FLOOR)
+    prior = np.full((size, len(WORDS)), _FREE_FLOOR)
     if weight:
         # Squaring gives a purpose mostly to the role that it defines.
         claims = np.array([[role.get(word.purpose, 0) for word in WORDS] for role in DESCRIPTIONS.values()]) ** 2
         dealt = claims / claims.sum(axis=0) * (counts.sum(axis=0) + 1)
-        prior[: len(DESCRIPTIONS)] += weight * dealt / dealt.sum(axis=1, keepdims=True)
+        prior[: len(DESCRIPTIONS)] = _GUIDED_FLOOR + weight * dealt / dealt.sum(axis=1, keepdims=True)
     return prior
 
 
@@ -82,6 +118,18 @@ def _best_run(counts: Array, prior: Array, random: np.random.Generator) -> _Run:
     finalists = sorted(trials, key=lambda run: -run.objective)[:_FINALISTS]
     runs = (_climb(counts, prior, run.topics, run.mixes, _MOST_STEPS) for run in finalists)
     return max(runs, key=lambda run: run.objective)
+
+
+def _improved(best: _Run, counts: Array, prior: Array, random: np.random.Generator) -> _Run:
+    """Start each topic afresh in turn and keep any gain, which finds optima that few random starts lead to."""
+    size = len(prior)
+    even = np.full((len(counts), size), 1 / size)
+    for attempt in range(_ROUNDS * size):
+        start = 0.9 * best.topics + 0.1 * random.dirichlet(np.ones(len(WORDS)), size)
+        start[attempt % size] = random.dirichlet(np.ones(len(WORDS)))
+        run = _climb(counts, prior, start, even, _ROUND_STEPS)
+        best = max(best, run, key=lambda run: run.objective)
+    return _climb(counts, prior, best.topics, best.mixes, _MOST_STEPS)
 
 
 def _climb(counts: Array, prior: Array, topics: Array, mixes: Array, steps: int) -> _Run:
