@@ -2,19 +2,15 @@
 
 The same sentence is added as new, as a repeat, as a paraphrase, off topic and under the wrong claim, so a model can
 tell the cases apart only by reading the context.
-
-    python counterfactuals.py corpus.jsonl > counterfactuals.jsonl
 """
 
 import random
-import sys
 from collections.abc import Iterator, Sequence
 
-from revtools import read_records
+from real_sentences import labelled
 from revtools.alignment.assemble import assemble
-from revtools.formats import jsonl
 from revtools.formats.annotated import join_sentences
-from revtools.records import Record, note, resolve, sentences
+from revtools.records import Record, resolve, sentences
 
 CODES = {
     "new": {"evidence": "relevant", "reasoning": "lce"},
@@ -28,7 +24,9 @@ OPENERS = ("", "", "For example, ", "Also, ", "In fact, ", "Again, ", "The text 
 Lines = list[tuple[int, str]]
 
 
-def with_addition(source: Record, lines: Lines, after: int, sentence: str, purpose: str, case: str) -> Record:
+def with_addition(
+    source: Record, lines: Lines, after: int, sentence: str, purpose: str, code: str, case: str
+) -> Record:
     """A pair whose one revision adds a sentence after another."""
     at = after + 1
     old, new = join_sentences(lines), join_sentences([*lines[:at], (lines[after][0], sentence), *lines[at:]])
@@ -36,10 +34,13 @@ def with_addition(source: Record, lines: Lines, after: int, sentence: str, purpo
     record |= {"id": f"{source['id']}: {case} {purpose}", "case": case, "old": old.text, "new": new.text}
     record |= {"old_sentences": old.sentences, "new_sentences": new.sentences}
     record = assemble(record, [(index, index + (index >= at)) for index in range(len(lines))], [((), (at,))])
-    revision = {"old_index": [], "new_index": [at], "purpose": purpose, "rer": CODES[case][purpose]}
-    record["gold"] = {"revisions": [revision], "source": {"purpose": "model", "rer": "program"}}
-    note(record, "import", format="counterfactuals")
+    revision = {"old_index": [], "new_index": [at], "purpose": purpose, "rer": code}
+    record["gold"] = {"revisions": [revision], "source": {"purpose": "model", "rer": "model"}}
     return record
+
+
+def _case(source: Record, lines: Lines, after: int, sentence: str, purpose: str, case: str) -> Record:
+    return with_addition(source, lines, after, sentence, purpose, CODES[case][purpose], case)
 
 
 def lines_of(record: Record) -> Lines:
@@ -67,31 +68,43 @@ def rewordings(record: Record) -> list[tuple[int, str, str]]:
     ]
 
 
-def counterfactuals(records: Sequence[Record], seed: int = 0) -> Iterator[Record]:
+def counterfactuals(corpus: Sequence[Record], argrewrite: Sequence[Record], seed: int = 0) -> Iterator[Record]:
     rng = random.Random(seed)
-    for record in records:
+    real = [{**record, "gold": {**record["gold"], "new_parts": parts}} for record, parts, _ in labelled(argrewrite)]
+    hosts = [*corpus, *real]
+    for record in hosts:
         lines = lines_of(record)
         support = [index for purpose in CODES["new"] for index in good_sentences(record, purpose)]
-        purpose = rng.choice(["evidence", "evidence", "reasoning"])
-        if not (good := good_sentences(record, purpose)):
-            continue
-        index = rng.choice(good)
-        paragraph, sentence = lines[index]
-        without = lines[:index] + lines[index + 1 :]
-        yield with_addition(record, without, index - 1, sentence, purpose, "new")
-        opener = rng.choice(OPENERS)
-        again = f"{opener}{sentence[0].lower()}{sentence[1:]}" if opener else sentence
-        yield with_addition(record, lines, rng.choice(support), again, purpose, "repeated")
-        if reworded := rewordings(record):
+        for purpose in CODES["new"]:
+            if not (good := good_sentences(record, purpose)):
+                continue
+            index = rng.choice(good)
+            paragraph, sentence = lines[index]
+            without = lines[:index] + lines[index + 1 :]
+            yield _case(record, without, index - 1, sentence, purpose, "new")
+            if rng.random() < 0.5:
+                opener = rng.choice(OPENERS)
+                again = f"{opener}{sentence[0].lower()}{sentence[1:]}" if opener else sentence
+                yield _case(record, lines, rng.choice(support), again, purpose, "repeated")
+            for other in rng.sample(hosts, 2 if purpose == "evidence" else 1):
+                if other.get("topic") != record.get("topic") and (places := good_sentences(other, purpose)):
+                    yield _case(other, lines_of(other), rng.choice(places) - 1, sentence, purpose, "off topic")
+            elsewhere = [each - (each > index) for each in support if lines[each][0] != paragraph]
+            if elsewhere and rng.random() < 0.3:
+                yield _case(record, without, rng.choice(elsewhere), sentence, purpose, "wrong claim")
+        if support and (reworded := rewordings(record)):
             _, part, earlier = rng.choice(reworded)
-            yield with_addition(record, lines, rng.choice(support), earlier, part, "paraphrased")
-        other = rng.choice(records)
-        if other.get("topic") != record.get("topic") and (places := good_sentences(other, purpose)):
-            # Filed under the topic of the essay that it is added to.
-            yield with_addition(other, lines_of(other), rng.choice(places) - 1, sentence, purpose, "off topic")
-        if elsewhere := [each - (each > index) for each in support if lines[each][0] != paragraph]:
-            yield with_addition(record, without, rng.choice(elsewhere), sentence, purpose, "wrong claim")
+            yield _case(record, lines, rng.choice(support), earlier, part, "paraphrased")
 
 
-if __name__ == "__main__":
-    jsonl.write(counterfactuals([record for path in sys.argv[1:] for record in read_records(path)]), sys.stdout.buffer)
+def additions(records: list[Record]) -> Iterator[Record]:
+    """Each coded sentence of ArgRewrite's last drafts, as if it had just been added."""
+    coded = {each["new"] for record in records for each in resolve(record, "gold") if "rer" in each}
+    for record, parts, codes in labelled(records):
+        lines = lines_of(record)
+        for index, (_, sentence) in enumerate(lines):
+            if codes[index] and index and sentence not in coded:
+                without = lines[:index] + lines[index + 1 :]
+                yield with_addition(
+                    record, without, index - 1, sentence, parts[index], codes[index], f"sentence {index}"
+                )

@@ -71,7 +71,7 @@ class Graph:
         gain, shift = self.constant(f"{name}.gain", layer.weight), self.constant(f"{name}.shift", layer.bias)
         return self.op("SkipLayerNormalization", source, skip, gain, shift, fused=True, epsilon=1e-12)
 
-    def embeddings(self, layer: Any, types: Any) -> str:
+    def embeddings(self, layer: Any) -> str:
         words = layer.word_embeddings.weight.detach().numpy()
         scale = np.abs(words).max(axis=1, keepdims=True) / 127
         rows = self.op("Gather", self.constant("words", np.round(words / scale).astype(np.int8)), "ids")
@@ -79,14 +79,15 @@ class Graph:
         vectors = self.op("Mul", self.op("Cast", rows, to=TensorProto.FLOAT), scales)
         table = self.constant("places", layer.position_embeddings.weight[:MAX_TOKENS])
         places = self.op("Slice", table, self.constant("start", np.array([0])), self.op("Shape", "ids", start=1))
-        marks = self.op("Add", self.op("Gather", self.constant("types.table", types), "types"), places)
+        marks = self.op(
+            "Add", self.op("Gather", self.constant("types.table", layer.token_type_embeddings.weight), "types"), places
+        )
         return self.norm("embeddings", vectors, marks, layer.LayerNorm)
 
 
-def to_onnx(bert: Any, types: Any, peaks: dict[Any, np.ndarray]) -> bytes:
-    """`types` is the embedding of each token type."""
+def to_onnx(bert: Any, peaks: dict[Any, np.ndarray]) -> bytes:
     graph = Graph(peaks)
-    states = graph.embeddings(bert.embeddings, types)
+    states = graph.embeddings(bert.embeddings)
     for number, layer in enumerate(bert.encoder.layer):
         own = {f"{number}.{name}": getattr(layer.attention.self, name) for name in ("query", "key", "value")}
         heads = bert.config.num_attention_heads

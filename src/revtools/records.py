@@ -16,7 +16,11 @@ Revision = dict[str, Any]
 Row = dict[str, Any]
 Group = tuple[tuple[int, ...], tuple[int, ...]]
 
-_REVISION_FIELDS = {"label": ("purpose", "type"), "context": ("context",), "predict": ("quality", "rer", "repeats", "serves")}
+_REVISION_FIELDS = {
+    "label": ("purpose", "type"),
+    "context": ("context",),
+    "predict": ("quality", "rer", "repeats", "serves"),
+}
 _PROBABILITIES = {"label": "purpose", "predict": "successful"}
 _RECORD_FIELDS = {"align": ("revisions", "unchanged"), "roles": ("roles",)}
 _DERIVED = {
@@ -206,6 +210,8 @@ def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None 
         if "purpose" in revision:
             revision["type"] = type_of(revision["purpose"])
         if rescored and "rer" in revision:
+            # The probability holds for its own scheme alone, but a close call stays one.
+            revision["unsure"] = verdict_of(record, revision) == "unsure"
             revision["quality"] = quality_of(revision["rer"], revision["op"], in_force)
             revision.get("probability", {}).pop("successful", None)
         resolved.append(revision)
@@ -216,7 +222,8 @@ def verdict_of(record: Record, revision: Revision) -> str | None:
     """What to tell a reader about a resolved revision: its quality, or "unsure" for a prediction too close to call."""
     low, high = note_of(record, "predict").get("unsure", (0, 0))
     chance = revision.get("probability", {}).get("successful")
-    return "unsure" if chance is not None and low < chance < high else revision.get("quality")
+    close = revision.get("unsure") if chance is None else low < chance < high
+    return "unsure" if close else revision.get("quality")
 
 
 REVISION_CHOICES = {

@@ -1,15 +1,106 @@
+"""Fitting the fast recipe. Blocks and penalties were chosen by cross-validation on ArgRewrite and our corpus."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
-from revtools.classify.fast import FastModel, Head
+
+from revtools.classify import fast
+from revtools.classify.fast import QUESTIONS, FastModel
+from revtools.labels import CODES, PURPOSES, Target
+from revtools.models import store
+from revtools.models.encoder import Array, encoder_card
+from revtools.models.heads import Blocks, Head, fit_head
 
 
-def fit(examples, labels, weights, target, start, device):
-    from sklearn.linear_model import LogisticRegression
+class Plan(NamedTuple):
+    trust: dict[str, float]
+    """The blocks that a head reads. `context` stands for each of the model's contexts."""
+    freedom: float
 
-    X = np.array(examples)
-    mu = X.mean(0)
-    sd = X.std(0) + 0.05
-    m = LogisticRegression(C=0.02, max_iter=300).fit((X - mu) / sd, labels, weights)
-    W, b = m.coef_.T / sd[:, None], m.intercept_
-    if len(m.classes_) == 2:
-        W, b = np.c_[W * 0, W], np.r_[0, b]
-    return FastModel(Head(W, b - mu @ W), list(map(str, m.classes_)), {"unsure": [0.3, 0.7]})
+
+_VECTORS = {"form": 0.2, "meaning": 0.2}
+PLANS = {
+    "whole": Plan(
+        {"operation": 1, "sentence": 1, "signals": 1, "part": 1, "place": 1, "setting": 1, **_VECTORS, "context": 1},
+        0.015,
+    ),
+    "edit": Plan({"edit": 1, "edit signals": 1, "edit meaning": 0.25, "part": 1, "setting": 1, "context": 0.5}, 0.03),
+    "astray": Plan({"context": 1, "novelty": 1, "purpose": 1}, 0.3),
+    "again": Plan({"context": 1, "novelty": 1, "purpose": 1, "operation": 1}, 0.3),
+    "slight": Plan({"change": 1, "operation": 1, "sentence": 0.3}, 0.1),
+    "good": Plan(
+        {"operation": 1, "purpose": 3, "sentence": 1, "signals": 1, "novelty": 1, **_VECTORS, "context": 0.5}, 0.02
+    ),
+    "stock": Plan({"sentence": 1, "signals": 1, "novelty": 1}, 0.1),
+    "quality": Plan(
+        {
+            "operation": 2,
+            "change": 2,
+            "purpose": 2,
+            "sentence": 1,
+            "signals": 1,
+            "novelty": 1,
+            **_VECTORS,
+            "context": 1,
+        },
+        0.02,
+    ),
+}
+_TRUST_IN_START = 4
+# Rare purposes count as the square root of their rarity, which is what macro-F1 rewards.
+EMPHASIS = -0.5
+CONTENT_ABOVE = 0.42
+
+
+def starting_point(target: Target, contexts: Sequence[str], drafts: Collection[str]) -> FastModel | None:
+    """The bundled model to build on, unless it has seen these drafts or reads other contexts than were asked for."""
+    folder = store.BUNDLED / ("purpose" if target == "purpose" else "quality")
+    if not folder.exists():
+        return None
+    with store.opened(folder, "purpose", "rer") as card:
+        if set(card["contexts"]) != set(contexts) or not set(card["training"]["drafts"]).isdisjoint(drafts):
+            return None
+        return fast.load(folder, card)
+
+
+def fit(
+    examples: Sequence[Blocks], labels: Sequence[str], weights: Array, target: Target, start: FastModel | None
+) -> FastModel:
+    known = {"purpose": PURPOSES, "quality": ("unsuccessful", "successful"), "rer": CODES}[target]
+    classes = [name for name in known if name in labels or target == "rer"]
+    model = FastModel(target, classes, {}, {"encoder": encoder_card()["name"]}, start)
+    informed = [model.informed(example) for example in examples]
+    numbers = np.array([classes.index(label) for label in labels])
+
+    def head(name: str, among: Array, answers: Array, count: int) -> Head:
+        chosen = [example for example, wanted in zip(informed, among, strict=True) if wanted]
+        trust = _trust(PLANS[name], informed[0])
+        return fit_head(chosen, answers[among], count, weights[among], trust, PLANS[name].freedom)
+
+    if target == "rer":
+        return replace(model, heads=_ask_in_turn(labels, head))
+    if target == "quality":
+        return replace(model, heads={"quality": head("quality", np.ones(len(labels), bool), numbers, 2)})
+    branch = np.array([fast.head_of_purpose(example) for example in examples])
+    heads = {name: head(name, branch == name, numbers, len(classes)) for name in ("whole", "edit")}
+    emphasis = (np.bincount(numbers, weights) / weights.sum()) ** EMPHASIS
+    settings = model.settings | {"emphasis": emphasis.round(3).tolist(), "content_above": CONTENT_ABOVE}
+    return replace(model, heads=heads, settings=settings)
+
+
+def _ask_in_turn(codes: Sequence[str], head: Callable[[str, Array, Array, int], Head]) -> dict[str, Head]:
+    heads, unsettled = {}, np.ones(len(codes), bool)
+    for question, answers in QUESTIONS.items():
+        yes = np.isin(codes, [code for code in answers if code not in fast.OTHERWISE])
+        heads[question] = head(question, unsettled, yes.astype(int), 2)
+        unsettled = unsettled & ~yes
+    return heads
+
+
+def _trust(plan: Plan, example: Blocks) -> Mapping[str, float]:
+    trust = {name: value for name, value in plan.trust.items() if name != "context"}
+    if "context" in plan.trust:
+        trust |= {name: plan.trust["context"] for name in example if name.startswith("context")}
+    return trust | {"start": _TRUST_IN_START} if "start" in example else trust

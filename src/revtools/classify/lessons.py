@@ -11,7 +11,7 @@ from revtools.classify.folds import deal
 from revtools.classify.pair import Pair
 from revtools.classify.recipes import Setup
 from revtools.contexts.kinds import LOCAL_KINDS
-from revtools.errors import RevtoolsError, progress
+from revtools.errors import RecordError, RevtoolsError, progress
 from revtools.labels import JUDGED, Split
 from revtools.models.encoder import Array
 from revtools.records import (
@@ -28,6 +28,7 @@ from revtools.records import (
 from revtools.streams import sound
 
 LEAST_EXAMPLES = 10
+WEIGHT = "training_weight"
 
 
 class Item(NamedTuple):
@@ -35,6 +36,7 @@ class Item(NamedTuple):
     revision: int
     label: str
     purpose: str | None
+    quality: str | None
     groups: dict[str, str]
     """What it shares a fold with, under each way of splitting."""
     source: str
@@ -50,6 +52,7 @@ class Lessons:
                 number,
                 revision[setup.target],
                 revision.get("purpose"),
+                revision.get("quality"),
                 self.groups_of(record) | {"revision": f"{place:09}:{number:09}"},
                 f"{note_of(record, 'import').get('format', 'other')}: {label_source(record, STAGE_OF_TARGET[setup.target], 'gold')}",
             )
@@ -73,6 +76,9 @@ class Lessons:
 
     def _check(self, record: Record) -> None:
         require_alignment(record)
+        weight = record.get(WEIGHT, 1)
+        if not isinstance(weight, int | float) or not 0 < weight <= 1000:
+            raise RecordError(f"`{WEIGHT}` is {weight!r}. Make it a number above 0 and at most 1000, or leave it out.")
         for kind in self.setup.contexts:
             if kind not in LOCAL_KINDS:
                 pair = self._pair(record)
@@ -116,7 +122,7 @@ class Lessons:
         return dealt
 
     def weights(self) -> Array:
-        return np.array([self.records[item.record].get("weight", 1.0) for item in self.items])
+        return np.array([self.records[item.record].get(WEIGHT, 1) for item in self.items], float)
 
     def examples(self) -> list[Any]:
         examples: list[Any] = []

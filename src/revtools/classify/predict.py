@@ -53,7 +53,7 @@ def predict(
             **classifier.provenance(record),
             scheme=in_force,
             purposes=label_source(record, "label", labels),
-            unsure=fitted.settings.get("unsure"),
+            unsure=classifier.unsure,
             device=setup.device,
             warnings=None if has_run(record, "label") else language_warnings(record),
         )

@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from revtools.classify import fast
+from revtools.classify.doubt import UNMEASURED_BAND
 from revtools.classify.pair import Pair
 from revtools.contexts.kinds import parse_kinds
 from revtools.labels import CODES, PURPOSES, QUALITIES, SCHEMES, Recipe, Scheme, Target
 from revtools.models import store
-from revtools.models.encoder import Array
+from revtools.models.encoder import Array, encoder_card
 from revtools.records import Record, Revision, fingerprints
 
 CLASSES = {"purpose": PURPOSES, "rer": CODES, "quality": QUALITIES}
 
 
 class Fitted(Protocol):
-    classes: list[str]
-    settings: dict[str, Any]
+    @property
+    def classes(self) -> list[str]: ...
+
+    @property
+    def settings(self) -> dict[str, Any]: ...
 
     def probabilities(self, examples: Sequence[Any]) -> Array: ...
 
@@ -44,14 +48,19 @@ class Setup:
             for each in revisions
         ]
 
+    def seen_before(self) -> frozenset[str]:
+        """Fingerprints of the drafts that the recipe's encoder learned from."""
+        return frozenset(encoder_card()["training"]["drafts"] if self.recipe == "fast" else ())
+
 
 @dataclass(frozen=True)
 class Classifier:
     setup: Setup
     fitted: Fitted
     name: str
-    seen: frozenset[str] = frozenset()
+    seen: frozenset[str]
     """Fingerprints of the drafts that it learned from."""
+    unsure: list[float]
 
     def provenance(self, record: Record) -> dict[str, Any]:
         return {"model": self.name, "trained_on": True if self.seen & fingerprints(record) else None}
@@ -67,9 +76,11 @@ def load(folder: Path | str, targets: Sequence[Target], device: str) -> Classifi
             raise ValueError("its card names an unknown scheme or class")
         fitted: Fitted
         if setup.recipe == "fast":
-            fitted = fast.load(folder, card, device)
+            fitted = fast.load(folder, card)
         else:
             from revtools.models import tuned
 
             fitted = tuned.load(folder, card, device)
-        return Classifier(setup, fitted, store.identity(folder, card), frozenset(card["training"]["drafts"]))
+        seen = frozenset(card["training"]["drafts"]) | setup.seen_before()
+        low, high = card.get("unsure", UNMEASURED_BAND)
+        return Classifier(setup, fitted, store.identity(folder, card), seen, [low, high])

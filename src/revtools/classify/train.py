@@ -7,7 +7,8 @@ from typing import Any, get_args
 
 import numpy as np
 
-from revtools.classify import fast
+from revtools.classify import fast, fast_training
+from revtools.classify.doubt import UNMEASURED_BAND, unsure_band
 from revtools.classify.label import set_purpose
 from revtools.classify.lessons import Lessons
 from revtools.classify.predict import set_quality
@@ -74,20 +75,19 @@ class _Trainer:
         self.examples = lessons.examples()
         self.drafts = {draft for record in lessons.used for draft in fingerprints(record)}
         self.start = (
-            fast.starting_point(self.setup.target, self.setup.contexts, self.drafts)
+            fast_training.starting_point(self.setup.target, self.setup.contexts, self.drafts)
             if self.setup.recipe == "fast"
             else None
         )
         self.scores: dict[str, Any] = {}
+        self.unsure = None if self.setup.target == "purpose" else UNMEASURED_BAND
 
     def fit(self, chosen: Iterable[int]) -> Fitted:
         setup, items = self.setup, self.lessons.items
         numbers = list(chosen)
         examples, labels = [self.examples[n] for n in numbers], [items[n].label for n in numbers]
         if setup.recipe == "fast":
-            from revtools.classify.fast_training import fit
-
-            return fit(examples, labels, self.lessons.weights()[numbers], setup.target, self.start, setup.device)
+            return fast_training.fit(examples, labels, self.lessons.weights()[numbers], setup.target, self.start)
         from revtools.models import tuned
 
         groups = [items[n].groups[self.split] for n in numbers]
@@ -101,11 +101,9 @@ class _Trainer:
         setup, items, stage = self.setup, self.lessons.items, STAGE_OF_TARGET[self.setup.target]
         dealt = self.lessons.deal(folds, split, self.seed)
         results = [cleared(record, stage) for record in self.lessons.records]
-        unsure = {}
         for fold in range(folds):
             progress.info(f"fold {fold + 1} of {folds}")
             fitted = self.fit(np.flatnonzero(dealt != fold))
-            unsure = fitted.settings.get("unsure")
             held_out = np.flatnonzero(dealt == fold)
             for number, chances in zip(
                 held_out, fitted.probabilities([self.examples[n] for n in held_out]), strict=True
@@ -116,13 +114,18 @@ class _Trainer:
                     set_purpose(revision, fitted, chances)
                 else:
                     set_quality(revision, item.purpose, fitted.classes, chances, setup.scheme)
-        guesses = [results[item.record]["revisions"][item.revision][setup.target] for item in items]
+        judged = [results[item.record]["revisions"][item.revision] for item in items]
+        guesses = [revision[setup.target] for revision in judged]
+        if setup.target != "purpose":
+            successes = np.array([revision["probability"]["successful"] for revision in judged])
+            truths = np.array([item.quality == "successful" for item in items])
+            self.unsure = unsure_band(successes, truths, [item.source for item in items])
         score = f1_score([item.label for item in items], guesses, average="macro")
         self.scores = {"macro_f1": round(score, 4), "n": len(items), "folds": folds, "split": split}
 
         scheme = None if setup.target == "purpose" else setup.scheme
         run = self._run_name(folds, split)
-        seen = fast.encoder_drafts() if setup.recipe == "fast" else frozenset()
+        seen = setup.seen_before()
         for result, placing in zip(results, self._placings(dealt, folds, split), strict=True):
             trained_on = True if seen & fingerprints(result) else None
             note(
@@ -130,7 +133,7 @@ class _Trainer:
                 stage,
                 model="out-of-fold",
                 scheme=scheme,
-                unsure=unsure,
+                unsure=self.unsure,
                 trained_on=trained_on,
                 device=setup.device,
             )
@@ -172,7 +175,7 @@ class _Trainer:
     def save(self, folder: Path) -> None:
         setup, lessons = self.setup, self.lessons
         fitted = self.fit(range(len(lessons.items)))
-        inherited = self.start.drafts if self.start else frozenset()
+        inherited = self.start.settings["training"]["drafts"] if self.start else ()
         card = {
             **fitted.settings,
             "target": setup.target,
@@ -182,14 +185,15 @@ class _Trainer:
             "scheme": setup.scheme,
             "seed": self.seed,
             "scores": self.scores,
+            **({"unsure": self.unsure} if self.unsure else {}),
             "training": {
                 "pairs": len(lessons.used),
                 "revisions": len(lessons.items),
                 "labels": dict(Counter(item.label for item in lessons.items).most_common()),
                 "sources": dict(Counter(item.source for item in lessons.items).most_common()),
                 "where": lessons.where.conditions,
-                "started_from": self.start.name if self.start else None,
-                "drafts": sorted(self.drafts | inherited),
+                "started_from": "the bundled model" if self.start else None,
+                "drafts": sorted(self.drafts.union(inherited)),
             },
         }
         store.save(folder, card, fitted.save)

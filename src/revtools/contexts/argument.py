@@ -17,7 +17,7 @@ _PARTS_OF_KIND = {
     "evidence": {"evidence": 1.0, "reasoning": 0.3},
 }
 _CENTRALITY_WEIGHT = 0.3
-_MOST_ALIKE = 2
+_MOST_ALIKE = 3
 # Sentences on either side that a revision is compared with: any essay whole, and a chapter of a thesis.
 _REACH = 200
 _CLAIM_REACH = 12

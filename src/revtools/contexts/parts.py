@@ -8,7 +8,7 @@ from revtools.contexts.essay import Essay
 from revtools.labels import PARTS
 from revtools.models import store
 from revtools.models.encoder import Array
-from revtools.models.heads import Head, softmax
+from revtools.models.heads import Head, load_heads, softmax
 
 FOLDER = store.BUNDLED / "parts"
 
@@ -16,12 +16,12 @@ FOLDER = store.BUNDLED / "parts"
 @cache
 def _head() -> Head:
     with store.opened(FOLDER, "parts"):
-        return Head.load(FOLDER / "head.npz")
+        return load_heads(FOLDER / "heads.npz")["parts"]
 
 
 def part_chances(essay: Essay) -> Array:
     """A row a sentence, a column for each of PARTS."""
-    return _head().probabilities(part_features(essay))
+    return _head().probabilities({"sentence": part_features(essay)})
 
 
 def centrality(essay: Essay) -> Array:

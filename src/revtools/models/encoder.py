@@ -43,9 +43,8 @@ class Encoder:
     """An input's reading never depends on what is read beside it: activation scales are fixed, and so is padding."""
 
     def __init__(self, folder: Path, device: str) -> None:
-        with store.opened(folder, "encoder") as card, np.load(folder / "readout.npz") as readout:
-            self.identity = store.identity(folder, card)
-            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with np.load(folder / "readout.npz") as readout:
             self._readout = dict(readout)
         self._network: Network
         if device == "onnx":
@@ -118,7 +117,14 @@ def padded(batch: Sequence[Tokens], width: int) -> tuple[Array, Array, Array]:
 @cache
 def bundled_encoder(device: str) -> Encoder:
     """`device` is cpu, cuda or mps."""
+    encoder_card()  # Refuses damaged files.
     return Encoder(FOLDER, "onnx" if device == "cpu" else device)
+
+
+@cache
+def encoder_card() -> store.Card:
+    with store.opened(FOLDER, "encoder") as card:
+        return {**card, "name": store.identity(FOLDER, card)}
 
 
 def _cores() -> int:

@@ -153,11 +153,9 @@ def read(record: Record, labels: Labels | None, scheme: Scheme | None) -> Readin
         return where[side][first], first
 
     changes = []
-    # Another scheme drops the probability, but a close call stays one.
-    both = zip(records.resolve(record, labels, scheme), records.resolve(record, labels), strict=True)
-    for number, (revision, as_predicted) in enumerate(sorted(both, key=lambda pair: place(pair[0])), 1):
+    for number, revision in enumerate(sorted(records.resolve(record, labels, scheme), key=place), 1):
         side = records.side_of(revision)
-        verdict = "unsure" if records.verdict_of(record, as_predicted) == "unsure" else revision.get("quality")
+        verdict = records.verdict_of(record, revision)
         quote = shortened(" ".join(sentences[side][index] for index in sorted(revision[f"{side}_index"])))
         basis = _basis(revision, verdict, sentences[side])
         changes.append(Change(number, revision, quote, verdict, in_force, basis))

@@ -1,0 +1,193 @@
+"""Make the bundled encoder: teach all-MiniLM-L6-v2 the parts of an argument, purposes and codes, then quantise it.
+
+It learns from our corpus alone, so that cross-validation on ArgRewrite stays honest, and only from three quarters of
+its topics, so that the heads can learn from the rest how far to trust it on unseen text. Two teachers help. The
+original model holds its sentence vectors in place. An entailment model says of each edit whether either version
+follows from the other, which the small model learns to guess.
+
+    python encoder.py corpus.jsonl FOLDER
+"""
+
+import argparse
+import random
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch.nn import functional
+
+from quantise import input_peaks, to_onnx
+from revtools import read_records
+from revtools.labels import CODES, PARTS, PURPOSES
+from revtools.models import store
+from revtools.models.encoder import Input, padded, pooled_tokens, tokens_of
+from revtools.records import Record, fingerprints, resolve, sentences
+from revtools.schema import SIDES
+from teacher import autocast, entailment
+from topics import for_encoder
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+TASKS = (PARTS, PURPOSES, CODES)
+ENTAILMENT_SCORES = 6
+UNKNOWN = -100  # The label that torch's cross-entropy ignores.
+BATCH = 24
+
+
+def lessons(records: Iterable[Record]) -> dict[Input, list[int]]:
+    """Each sentence and each edit, with its part, purpose and code as far as they are known."""
+    labels: dict[Input, list[int]] = {}
+    for record in records:
+        revisions = resolve(record, "gold")
+        reworded = {each["old"] for each in revisions if each["op"] == "modify"}
+        for side in SIDES:
+            for text, part in zip(sentences(record, side), record["gold"][f"{side}_parts"], strict=True):
+                if text not in reworded:
+                    labels[text] = [PARTS.index(part), UNKNOWN, UNKNOWN]
+        for each in revisions:
+            source = (each["old"], each["new"]) if each["op"] == "modify" else each["old"] or each["new"]
+            code = CODES.index(each["rer"]) if "rer" in each else UNKNOWN
+            labels[source] = [labels.get(source, [UNKNOWN])[0], PURPOSES.index(each["purpose"]), code]
+    return labels
+
+
+def unlabelled_edits(labels: Iterable[Input], rng: random.Random) -> Iterator[Input]:
+    """More edits for the teacher to judge: a rewording together with the loss of a clause or a phrase."""
+    for source in labels:
+        old, new = (source, source) if isinstance(source, str) else source
+        cuts = [m.start() for m in re.finditer(r",| (?:and|because|which|that|so|when|in|for|with|by|of) ", new)]
+        if cuts and rng.random() < (0.08 if old == new else 0.4):
+            start = rng.choice(cuts)
+            end = rng.choice([cut for cut in cuts if cut > start + 1][:1] + [len(new) - 1])
+            shorter = new[:start] + new[end:]
+            yield (old, shorter) if rng.random() < 0.5 else (shorter, old)
+
+
+class Student(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(BASE).backend_tokenizer
+        self.tokenizer.no_padding()
+        self.tokenizer.no_truncation()
+        self.bert = transformers.AutoModel.from_pretrained(BASE, add_pooling_layer=False)
+        embeddings = self.bert.embeddings
+        embeddings.word_embeddings.requires_grad_(False)
+        types = embeddings.token_type_embeddings.weight.detach().repeat(2, 1)
+        types[2:] += 0.02 * torch.randn_like(types[2:])
+        embeddings.token_type_embeddings = torch.nn.Embedding.from_pretrained(types, freeze=False)
+        self.sizes = [*map(len, TASKS), ENTAILMENT_SCORES]
+        self.readouts = torch.nn.ModuleList(torch.nn.Linear(2 * types.shape[1], sum(self.sizes)) for _ in range(2))
+
+    def forward(self, batch: Sequence[Input]) -> tuple[Any, Any]:
+        """The signals and the meaning of some sentences, or of some edits."""
+        is_edit = not isinstance(batch[0], str)
+        tokens = [tokens_of(self.tokenizer, source) for source in batch]
+        width = -(-max(len(each.ids) for each in tokens) // 4) * 4
+        ids, types, lengths = (torch.from_numpy(each).long() for each in padded(tokens, width))
+        with autocast():
+            states = self.bert(ids, torch.arange(width) < lengths[:, None], types).last_hidden_state.float()
+        pooled = torch.zeros(len(batch), width, 1)
+        for row, each in enumerate(tokens):
+            pooled[row, pooled_tokens(each, is_edit)] = 1
+        mean = (states * pooled).sum(1) / pooled.sum(1).clamp(min=1)
+        joined = functional.dropout(torch.cat([states[:, 0], mean], 1), 0.1, self.training)
+        return self.readouts[is_edit](joined), functional.normalize(mean)
+
+    def batches(self, inputs: Iterable[Input], rng: random.Random) -> list[list[Input]]:
+        ranked = sorted(inputs, key=lambda each: len(tokens_of(self.tokenizer, each).ids) + 3 * rng.random())
+        kinds = [[each for each in ranked if isinstance(each, kind)] for kind in (str, tuple)]
+        batches = [kind[start : start + BATCH] for kind in kinds for start in range(0, len(kind), BATCH)]
+        rng.shuffle(batches)
+        return batches
+
+
+def teach(student: Student, labels: dict[Input, list[int]], options: argparse.Namespace) -> None:
+    rng = random.Random(options.seed)
+    taught = {}
+    if options.teacher:
+        labels = dict.fromkeys(unlabelled_edits(labels, rng), [UNKNOWN] * 3) | labels
+        taught = entailment([each for each in labels if not isinstance(each, str)], options.cache)
+    with torch.no_grad():
+        student.eval()
+        plain = student.batches((each for each in labels if isinstance(each, str)), rng)
+        original = {text: vector for batch in plain for text, vector in zip(batch, student(batch)[1], strict=True)}
+    fresh = [*student.readouts.parameters(), student.bert.embeddings.token_type_embeddings.weight]
+    rest = [each for each in student.parameters() if each.requires_grad and not any(each is new for new in fresh)]
+    optimiser = torch.optim.AdamW([{"params": rest, "lr": 1e-4}, {"params": fresh, "lr": 1e-3}], fused=True)
+    batches = [batch for _ in range(options.epochs) for batch in student.batches(labels, rng)]
+    warm_up = 0.08 * len(batches)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (warm_up + 1), (len(batches) - step) / (len(batches) - warm_up + 1))
+    )
+    student.train()
+    for module in student.bert.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = options.dropout
+    for step, batch in enumerate(batches):
+        answers = torch.tensor([labels[each] for each in batch])
+        if not isinstance(batch[0], str):
+            # Undoing an edit has the edit's purpose, though not its code.
+            batch = [each[::-1] if labels[each][2] == UNKNOWN and rng.random() < 0.3 else each for each in batch]
+        signals, meaning = student(batch)
+        *scores, guessed = signals.split(student.sizes, 1)
+        loss = sum(
+            functional.cross_entropy(score, answers[:, task], reduction="sum", label_smoothing=0.05) / len(batch)
+            for task, score in enumerate(scores)
+        )
+        if isinstance(batch[0], str):
+            loss += options.hold * (1 - (meaning * torch.stack([original[each] for each in batch])).sum(1)).mean()
+        elif taught:
+            loss += options.teacher * functional.mse_loss(guessed, torch.tensor([taught[each] for each in batch]))
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(student.parameters(), 1)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        if step % 100 == 0:
+            print(f"encoder: step {step} of {len(batches)}", file=sys.stderr)
+
+
+@torch.no_grad()
+def save(student: Student, samples: list[Input], card: store.Card, folder: Path) -> None:
+    student.eval()
+    peaks = input_peaks(student.bert, lambda: [student(batch) for batch in student.batches(samples, random.Random(0))])
+
+    def write(partial: Path) -> None:
+        (partial / "network.onnx").write_bytes(to_onnx(student.bert, peaks))
+        student.tokenizer.save(str(partial / "tokenizer.json"), pretty=False)
+        weights = {name: np.stack([getattr(each, name) for each in student.readouts]) for name in ("weight", "bias")}
+        np.savez(partial / "readout.npz", **weights)
+
+    store.save(folder, card, write)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--share", type=float, default=1, help="of the topics to learn from, for a learning curve")
+    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--teacher", type=float, default=1, help="weight of the entailment teacher")
+    parser.add_argument("--hold", type=float, default=20, help="weight of keeping the original sentence vectors")
+    parser.add_argument("--dropout", type=float, default=0)
+    parser.add_argument("--cache", type=Path, default=Path("out/entailment.json"))
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    transformers.logging.set_verbosity_error()
+    torch.manual_seed(options.seed)
+    records = [record for record in read_records(options.corpus) if for_encoder(record, options.share)]
+    labels, student = lessons(records), Student()
+    if options.epochs:
+        teach(student, labels, options)
+    drafts = sorted({draft for record in records for draft in fingerprints(record)})
+    training = {"pairs": len(records), "sources": "corpus: model-written and model-labelled", "drafts": drafts}
+    card = {"target": "encoder", "base": BASE, "licence": "Apache-2.0", "seed": options.seed, "training": training}
+    save(student, random.Random(0).sample(list(labels), min(len(labels), 600)), card, options.folder)
+
+
+if __name__ == "__main__":
+    main()

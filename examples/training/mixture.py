@@ -1,0 +1,36 @@
+"""What the bundled purpose and quality models learn from, and how much each source weighs.
+
+python mixture.py purpose|rer argrewrite.jsonl corpus.jsonl | rev train ...
+"""
+
+import sys
+from collections.abc import Iterator
+
+from counterfactuals import additions, counterfactuals
+from revtools import read_records
+from revtools.formats import jsonl
+from revtools.records import Record
+from topics import for_encoder
+
+WEIGHTS = {
+    "purpose": {"argrewrite": 1, "corpus": 0.25},
+    "rer": {"argrewrite": 1, "corpus": 0.4, "sentences": 0.4, "counterfactuals": 0.5},
+}
+
+
+def mixture(target: str, argrewrite: list[Record], corpus: list[Record]) -> Iterator[Record]:
+    # A topic stands in for the writer, so that folds keep the corpus's topics apart, and ArgRewrite's writers.
+    unseen = [{**record, "writer": record["topic"]} for record in corpus if not for_encoder(record)]
+    sources = {
+        "argrewrite": argrewrite,
+        "corpus": unseen,
+        "sentences": additions(argrewrite),
+        "counterfactuals": counterfactuals(unseen, argrewrite),
+    }
+    for name, weight in WEIGHTS[target].items():
+        for record in sources[name]:
+            yield {**record, "source": name, "training_weight": weight, "provenance": {"import": {"format": name}}}
+
+
+if __name__ == "__main__":
+    jsonl.write(mixture(sys.argv[1], *(list(read_records(path)) for path in sys.argv[2:4])), sys.stdout.buffer)
