@@ -78,7 +78,7 @@ def _in_threads(step: Callable[[Record], Record], records: Iterable[Record], wor
 
 
 def sound(
-    records: Iterable[Record], *, skip_errors: bool = False, check: Callable[[Record], None] = require_alignment
+    records: Iterable[Record], *, skip_errors: bool = False, check: Callable[[Record], object] = require_alignment
 ) -> Iterator[Record]:
     """The records for a summary or for training. A bad one stops it, since a figure from part of the data misleads."""
     skipped = 0

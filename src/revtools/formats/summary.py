@@ -73,7 +73,7 @@ def _csv(rows: list[Row]) -> str:
     text = io.StringIO()
     columns = _columns(rows)
     if rows:
-        lines = [columns, *([row.get(column) for column in columns] for row in rows)]
+        lines: list[list[Any]] = [columns, *([row.get(column) for column in columns] for row in rows)]
         csv.writer(text, lineterminator="\n").writerows(map(cell, line) for line in lines)
     return text.getvalue()
 

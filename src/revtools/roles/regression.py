@@ -34,7 +34,7 @@ def r_squared(outcome: Array, predictors: Array) -> float | None:
     if len(outcome) <= predictors.shape[1] + 1 or np.ptp(outcome) < _NOTHING:
         return None
     left = _unexplained(outcome, predictors)
-    return 1.0 if left is None else max(0.0, float(1 - left.var() / outcome.var()))
+    return 1.0 if left is None else max(0.0, round(float(1 - left.var() / outcome.var()), 12))
 
 
 def partial_correlation(measure: Array, new: Array, old: Array, writers: Sequence[str]) -> Correlation:

@@ -17,7 +17,8 @@ STABLE = 0.9
 """The agreement between refitted models from which roles count as settled."""
 FEW_PAIRS = 30
 
-_SPLITS = 8
+_SPLITS = 3
+_LARGE_GAIN = 0.1  # Nats a revision.
 # Both keep every word possible under every role. The larger also smooths away near-equal optima of free topics; in a
 # guided topic it would drown what the description says about rare words.
 _FREE_FLOOR, _GUIDED_FLOOR = 0.15, 0.01
@@ -69,30 +70,28 @@ def fit_topics(counts: Array, size: int, method: Method, seed: int, prior: float
         prior = 0.0
     elif prior is None:
         # Copies of a pair, as in a bootstrap sample, would make chance patterns look real.
-        prior = PRIOR if size == len(DESCRIPTIONS) and _needs_guidance(np.unique(counts, axis=0), random) else 0.0
+        prior = PRIOR if size == len(DESCRIPTIONS) and _needs_guidance(np.unique(counts, axis=0)) else 0.0
     word_prior = _word_prior(counts, size, prior)
     return Fitted(_improved(_best_run(counts, word_prior, random), counts, word_prior, random).topics, prior)
 
 
-def _needs_guidance(counts: Array, random: np.random.Generator) -> bool:
-    size = len(DESCRIPTIONS)
+def _needs_guidance(counts: Array) -> bool:
+    """Whether the histories neither settle five topics alone nor plainly contradict the descriptions."""
+    # This does not follow the seed: it is a fact about the data, and a close call must not flip from run to run.
+    random, size = np.random.default_rng(0), len(DESCRIPTIONS)
     free, guided = (_best_run(counts, _word_prior(counts, size, weight), random) for weight in (0, PRIOR))
-    # Akaike's criterion: more than one nat gained for each number that free topics are free to choose.
-    return free.evidence - guided.evidence <= size * (len(WORDS) - 1) and not _replicates(counts, free)
-
-
-def _replicates(counts: Array, run: _Run) -> bool:
-    """Whether two halves of the pairs, each left to move the topics as it likes, still agree on the mixes."""
-    if len(counts) < FEW_PAIRS:
+    # Akaike's criterion, one nat for each free number, and a gain that is large for the size of the corpus too.
+    if free.evidence - guided.evidence > max(size * (len(WORDS) - 1), _LARGE_GAIN * counts.sum()):
         return False
-    # The halves do not follow the seed: this is a fact about the data, and a close call must not flip with it.
-    random, prior = np.random.default_rng(0), _word_prior(counts, len(run.topics), 0)
-    agreements = []
+    return len(counts) < FEW_PAIRS or _agreement_of_halves(counts, size, random) < STABLE
+
+
+def _agreement_of_halves(counts: Array, size: int, random: np.random.Generator) -> float:
+    prior, agreements = _word_prior(counts, size, 0), []
     for _ in range(_SPLITS):
-        halves = np.array_split(random.permutation(len(counts)), 2)
-        refits = (_climb(counts[half], prior, run.topics, run.mixes[half], _MOST_STEPS) for half in halves)
-        agreements.append(agreement(*(infer(counts, refit.topics) for refit in refits)))
-    return bool(np.mean(agreements) >= STABLE)
+        halves = np.array_split(random.permutation(counts), 2)
+        agreements.append(agreement(*(infer(counts, _best_run(half, prior, random).topics) for half in halves)))
+    return float(np.mean(agreements))
 
 
 def _word_prior(counts: Array, size: int, weight: float) -> Array:
