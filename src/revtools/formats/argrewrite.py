@@ -126,11 +126,15 @@ def _codes(file: Path) -> Codes:
         place, code = table.place(row), key_of(row.cells["rer"]).replace("_", "-")
         if code not in CODES:
             raise RevtoolsError(f"{place}: {row.cells['rer'][:40]!r} is not a code. Choose from: {', '.join(CODES)}.")
-        writer, drafts = _numbers(row.cells["writer"]), re.match(r"(1\W*2|2\W*3)(\.0+)?$", row.cells["drafts"])
-        if len(writer) != 1 or not drafts:
+        with naming(place):
+            writer = number_in(row.cells["writer"])
+        drafts = re.sub(r"\D", "", row.cells["drafts"])
+        if writer is None or drafts not in ("12", "23"):
             raise RevtoolsError(f"{place}: `writer` must be a number, and `drafts` 12 or 23. Correct the row.")
         old, new = (tuple(sorted(n - 1 for n in _numbers(row.cells[f"{side}_index"]))) for side in SIDES)
-        of_pair = codes.setdefault((writer[0], drafts[1][0] + drafts[1][-1]), {})
+        of_pair = codes.setdefault((int(writer), drafts), {})
         if of_pair.setdefault((old, new), (code, place))[0] != code:
             raise RevtoolsError(f"{place}: an earlier row gives this revision another code. Remove one.")
+    if not codes:
+        raise RevtoolsError(f"{file} has no codes. Fill in the column `rer`, or leave out --rer.")
     return codes

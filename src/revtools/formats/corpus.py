@@ -11,7 +11,7 @@ from revtools.labels import CODES_BY_PURPOSE, PARTS, PURPOSES
 from revtools.records import Revision
 from revtools.schema import SIDES
 
-_LINE = re.compile(r"([=+~-]) +(\S+)(?: +([^\s:|]+)(?::(\S+))?)? +\| +(.+)")
+_LINE = re.compile(r"([=+~-])\s+(\S+)(?:\s+([^\s:|]+)(?::(\S+))?)?\s+\|\s+(.+)")
 _REMOVED, _ADDED = re.compile(r"\[-(.*?)-\]"), re.compile(r"\{\+(.*?)\+\}")
 _HEADER_FIELDS = ("writer", "topic", "level", "genre")
 

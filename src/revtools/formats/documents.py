@@ -61,8 +61,8 @@ def _text(data: bytes, suffix: str, encoding: str | None) -> str:
         raise RecordError("it is a picture. Use the file that the essay was typed in, or run OCR on it first.")
     if suffix in (".docx", ".pdf"):
         raise RecordError(f"it is damaged, or not a {suffix} file. Save or download it again.")
-    # No character takes over four bytes. A page's markup gets as much again.
-    require_draft_length(len(data) // (8 if suffix in _HTML else 4))
+    if suffix not in _HTML:
+        require_draft_length(len(data) // 4)  # No character takes more bytes.
     text = decode(data, encoding)
     if suffix in _MARKDOWN:
         from revtools.formats.markup import markdown_paragraphs

@@ -32,6 +32,7 @@ from revtools.streams import error_of, run_filter
 TableFormat = Literal["csv", "xlsx"]
 Per = Literal["revision", "pair"]
 
+_OTHER_FORMATS = (".xls", ".xlsm", ".ods", ".tsv", ".json", ".jsonl", ".html", ".pdf", ".docx", ".parquet")
 _WHO = ("id", "writer", "old_draft", "new_draft", "error")
 _SOURCES = ("purpose_source", "quality_source", "scheme", "old_score", "new_score")
 _ORDER = {
@@ -98,7 +99,7 @@ def table_format(path: Path | str | None, format: TableFormat | None, annotate: 
     require_choice("--format", format, get_args(TableFormat))
     suffix = Path(path or "").suffix.lower()
     named: TableFormat | None = "csv" if suffix == ".csv" else "xlsx" if suffix == ".xlsx" else None
-    if (named and format and named != format) or (suffix and not named and not format):
+    if (named and format and named != format) or (suffix in _OTHER_FORMATS and not format):
         raise UsageError(
             f"cannot write {format or 'a table'} to a {suffix} file. End its name in .{format or 'csv or .xlsx'}."
         )

@@ -1,6 +1,7 @@
 """Bytes from files, folders and zips, within the limits on size, and the text in those bytes."""
 
 import io
+import os
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "icon\r")
+_NOT_TEXT = "it is not text, or has another encoding. Save it as UTF-8, or name its encoding with --encoding."
 _TOO_BIG = f"it is over the limit of {limits.FILE_BYTES // 2**20} MiB. Split it, or save it without its pictures."
 
 
@@ -70,6 +72,11 @@ def require_draft_length(characters: int) -> None:
         )
 
 
+def require_few_tags(count: int) -> None:
+    if count > limits.DOCUMENT_TAGS:
+        raise RecordError(f"it is over the limit of {limits.DOCUMENT_TAGS:,} tags. Compare a chapter at a time.")
+
+
 def require_encoding(encoding: str | None) -> None:
     try:
         "a".encode(encoding or "utf-8")
@@ -81,15 +88,14 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, with line feeds for line ends."""
     import chardet
 
+    # chardet names no encoding for a short text with a few control characters.
     encoding = encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if not encoding:
-        raise RecordError("it is not text. Save it as .docx, or as text in UTF-8.")
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding or "utf-8")
     except UnicodeError:
-        raise RecordError(
-            f"it is not {encoding} text. Save it as UTF-8, or name its encoding with --encoding."
-        ) from None
+        raise RecordError(_NOT_TEXT) from None
+    if text.count("\0") > max(3, len(text) / 10):
+        raise RecordError(_NOT_TEXT)
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -123,18 +129,19 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return stream.read(member.file_size + 1)
 
 
-def file_at(path: Path) -> File:
-    return File(str(path), PurePosixPath(path.name), partial(read_bytes, path))
+def file_at(path: Path, folder: Path | None = None) -> File:
+    # The bytes of a name that is not UTF-8 cannot stand in a record.
+    name, place = (
+        os.fsencode(each).decode(errors="replace")
+        for each in (path, path.relative_to(folder or path.parent).as_posix())
+    )
+    return File(name, PurePosixPath(place), partial(read_bytes, path))
 
 
 def files_in(path: Path) -> list[File]:
     """The files of a folder or a zip at any depth, less those that systems and editors leave behind."""
     if path.is_dir():
-        files = [
-            File(str(file), PurePosixPath(file.relative_to(path).as_posix()), partial(read_bytes, file))
-            for file in path.rglob("*")
-            if file.is_file()
-        ]
+        files = [file_at(file, path) for file in path.rglob("*") if file.is_file()]
     else:
         with naming(path):
             archive = open_zip(path, "a zip")

@@ -108,10 +108,7 @@ class Gradebook:
         """The record with its student's scores. One that cannot be told from another's gets none."""
         name = str(record.get("writer") or record.get("id") or "")
         canvas_id = str(record.get("student_id") or "")
-        by_id = self.students.get(_spellings(canvas_id)[0], set())
-        by_name = self.students.get(_spellings(name)[0], set()) or self.students.get(
-            _spellings(str(record.get("id")))[0], set()
-        )
+        by_id, by_name = self._named(canvas_id), self._named(name) or self._named(str(record.get("id") or ""))
         if canvas_id and self.in_canvas:
             found = {student for student in by_id if student.canvas_id == canvas_id} or by_id & by_name
         else:
@@ -125,6 +122,9 @@ class Gradebook:
         fields = score_fields(*(self._score(student, draft) for draft in drafts))
         # Ranges that came with the record's earlier scores do not fit these.
         return {key: value for key, value in record.items() if not (fields and key.endswith("score_range"))} | fields
+
+    def _named(self, name: str) -> set[_Student]:
+        return self.students.get(_spellings(name)[0], set())
 
     def _score(self, student: _Student, draft: int) -> Score | None:
         cells = [(row, key) for number, row, key in student.cells if number == draft]

@@ -3,13 +3,17 @@
 import re
 from html.parser import HTMLParser
 
-from revtools.formats.files import parsing
+from revtools.formats.files import parsing, require_few_tags
 
 _BLOCKS = re.compile(
     "p|div|h[1-6]|li|[uod]l|d[dt]|blockquote|pre|table|t[rdh]|caption|hr|body|main|section|article|aside|header|footer"
     "|address|center|figure|figcaption"
 )
 _UNSEEN = ("script", "style", "title", "template", "noscript", "svg", "xml", "nav", "del")
+# How LibreOffice and Word mark page headers, footers and footnotes, which are left out of a .docx too.
+_APART = re.compile(
+    r"title=(header|footer)|id=(sdfootnote|ftn)\d+|class=(sdfootnoteanc|MsoFootnoteReference|footnotes)"
+)
 _SPACES = re.compile(r"[ \t\n\f]+")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---\n")
 
@@ -24,6 +28,7 @@ def markdown_paragraphs(text: str) -> list[str]:
 
 
 def html_paragraphs(markup: str) -> list[str]:
+    require_few_tags(markup.count("<"))
     page = _Page()
     with parsing("HTML"):
         # A last tag flushes the text. close() would too, but takes quadratic time over unclosed tags.
@@ -41,7 +46,8 @@ class _Page(HTMLParser):
         self.preformatted = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _UNSEEN:
+        apart = any(_APART.fullmatch(f"{name}={value}") for name, value in attrs)
+        if tag in _UNSEEN or self.unseen[-1:] == [tag] or (apart and tag in ("div", "a", "span", "section")):
             self.unseen.append(tag)
         elif tag == "br" and not self.unseen:
             self.pieces.append("\n")

@@ -15,8 +15,11 @@ _SYSTEMS = {
     "moodle": re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(file|onlinetext)"),
     "blackboard": re.compile(r".+?_(?P<name>[^_]+)_attempt_\d{4}(-\d\d){5}_"),
     "argrewrite": re.compile(r"(draft\d_)?2018argrewrite_(?P<name>\d+)\.\w+$"),
-    "canvas": re.compile(r"(?P<name>[^\d_ ]+(_[^\d_ ]+)*?)([_-](LATE|late))?_(?P<number>\d+)_(\d{3,}_|text\.html$)"),
+    "canvas": re.compile(r"(?P<name>[^\d_ ]+?(_[^\d_ ]+)*?)([_-](LATE|late))?_(?P<number>\d+)_(\d{3,}_|text\.html$)"),
 }
+_LAST_DIGIT = re.compile(r"[ _.-]?(?<!\d)(\d)$")
+_LEAST_TO_TELL = 3
+_NEARLY_ALL = 0.75
 _GROUP_WORDS = {"period", "class", "section", "group", "block", "hour", "grade", "late", "submissions", "essays"}
 
 
@@ -97,17 +100,31 @@ def student_of(file: File) -> str:
 def _identify(file: File) -> _Submission:
     for system, pattern in _SYSTEMS.items():
         for part in file.path.parts:
-            if (match := pattern.match(part)) and without_draft_words(match["name"]):
+            if (match := pattern.match(part[:255])) and without_draft_words(match["name"]):
                 number = match.groupdict().get("number", "")
                 return _Submission(match["name"], system, number)
+    return _by_own_name(file)
+
+
+def _by_own_name(file: File) -> _Submission:
     parts = map(without_draft_words, file.path.with_name(file.path.stem or "_").parts)
     return _Submission("/".join(filter(None, parts)))
 
 
 def _submissions(files: Sequence[File]) -> list[_Submission]:
     found: dict[Hashable, _Submission] = {}
-    for file in files:
-        one = _identify(file)
+    identified = list(map(_identify, files))
+    canvas = [(one.name, one.number) for one in identified if one.system == "canvas"]
+    # If "cars_2027_0915_" opens every name, it is a title and a date, and only looks like Canvas's.
+    lookalike = len(canvas) == len(files) > 1 and len(set(canvas)) == 1
+    if lookalike:
+        identified = list(map(_by_own_name, files))
+    # A digit that ends nearly every name is the draft's number, as in "ana_1" and "ben_1".
+    endings = {one.name: match for one in identified if not one.system and (match := _LAST_DIGIT.search(one.name))}
+    counts = Counter(match[1] for match in endings.values())
+    for file, one in zip(files, identified, strict=True):
+        if (match := endings.get(one.name)) and counts[match[1]] >= max(2, _NEARLY_ALL * len(files)):
+            one.name = one.name[: match.start()]
         found.setdefault((one.words, one.number), one).files.append(file)
     return list(found.values())
 
@@ -120,11 +137,11 @@ def _matches(earlier: list[_Submission], later: list[_Submission]) -> Iterator[t
     """Try keys from the surest down. A key counts only if nobody else in either folder has it."""
     if len(earlier) == len(later) == 1 and not earlier[0].words and not later[0].words:
         yield earlier[0], later[0]
-    numbered = {(one.words, one.number) for one in earlier if one.system == "moodle"}
-    names = {words for words, _ in numbered}
-    kept = [(one.words, one.number) in numbered for one in later if one.words in names]
     # Moodle numbers students afresh for each assignment, but alike in two downloads of one.
-    lasting = {"canvas", "moodle"} if sum(kept) > len(kept) / 2 else {"canvas"}
+    before, after = (
+        {(one.words, one.number) for one in folder if one.system == "moodle"} for folder in (earlier, later)
+    )
+    lasting = {"canvas", "moodle"} if before & after else {"canvas"}
 
     def numbers_agree(old: _Submission, new: _Submission) -> bool:
         return not (old.system == new.system and old.system in lasting) or old.number == new.number
@@ -132,26 +149,28 @@ def _matches(earlier: list[_Submission], later: list[_Submission]) -> Iterator[t
     titles = dict.fromkeys(earlier, _title_words(earlier)) | dict.fromkeys(later, _title_words(later))
 
     def untitled(one: _Submission) -> Hashable:
-        words = tuple(word for word in _loose(one) if word not in titles[one])
-        return any(not word.isdigit() or len(word) > 3 for word in words) and words
+        words = [places[0][1] for places in _places(one) if titles[one].isdisjoint(places)]
+        return any(not word.isdigit() or len(word) > 3 for word in words) and tuple(words)
 
-    rounds: list[tuple[Callable[[_Submission], Hashable], Callable[[_Submission, _Submission], bool]]] = [
-        (lambda one: one.words and (one.words, one.number), numbers_agree),
-        (lambda one: one.system == "canvas" and one.number, _renamed),
-        (_loose, numbers_agree),
-        (untitled, numbers_agree),
-        (_own_folder, numbers_agree),
-    ]
-    taken: set[_Submission] = set()
-    for key, allowed in rounds:
+    def unique(key: Callable[[_Submission], Hashable]) -> list[tuple[_Submission, _Submission]]:
         holders: defaultdict[Hashable, tuple[list[_Submission], list[_Submission]]] = defaultdict(lambda: ([], []))
         for side, folder in enumerate((earlier, later)):
             for one in folder:
                 holders[key(one)][side].append(one)
-        for value, (olds, news) in holders.items():
-            if value and len(olds) == len(news) == 1 and taken.isdisjoint(olds + news) and allowed(olds[0], news[0]):
-                taken.update(olds + news)
-                yield olds[0], news[0]
+        return [(olds[0], news[0]) for value, (olds, news) in holders.items() if value and len(olds) == len(news) == 1]
+
+    found = unique(lambda one: one.words and (one.words, one.number))
+    found += [pair for pair in unique(lambda one: one.system == "canvas" and one.number) if _renamed(*pair)]
+    found += unique(_loose)
+    # These two rest on a guess at how the folders are laid out, which most of the class must bear out.
+    for guessed, least in ((unique(untitled), _LEAST_TO_TELL), (unique(_own_folder), 2)):
+        if len(guessed) >= max(least, max(len(earlier), len(later)) / 2):
+            found += guessed
+    taken: set[_Submission] = set()
+    for old, new in found:
+        if taken.isdisjoint((old, new)) and numbers_agree(old, new):
+            taken |= {old, new}
+            yield old, new
 
 
 def _renamed(old: _Submission, new: _Submission) -> bool:
@@ -160,14 +179,16 @@ def _renamed(old: _Submission, new: _Submission) -> bool:
     return alike and not re.fullmatch(r"20\d\d", old.number)
 
 
-def _title_words(folder: list[_Submission]) -> set[str]:
-    """Words that nearly every file of a folder has, and that therefore name the assignment."""
-    counts = Counter(word for one in folder if not one.system for word in set(_loose(one)))
-    return {
-        word
-        for word, count in counts.items()
-        if count >= max(2 if word.isdigit() and len(word) == 1 else 3, 0.75 * len(folder))
-    }
+def _title_words(folder: list[_Submission]) -> set[tuple[int, str]]:
+    """Words that nearly every file of a folder has in one place, and that therefore name the assignment."""
+    counts = Counter(place for one in folder if not one.system for places in _places(one) for place in places)
+    return {place for place, count in counts.items() if count >= max(_LEAST_TO_TELL, _NEARLY_ALL * len(folder))}
+
+
+def _places(submission: _Submission) -> list[tuple[tuple[int, str], tuple[int, str]]]:
+    """Each word with its place, counted from the start and from the end."""
+    words = _loose(submission)
+    return [((index, word), (index - len(words), word)) for index, word in enumerate(words)]
 
 
 def _own_folder(submission: _Submission) -> Hashable:
@@ -179,13 +200,19 @@ def _own_folder(submission: _Submission) -> Hashable:
 
 def _writers(firsts: list[_Submission], folders: list[list[_Submission]]) -> dict[_Submission, str]:
     """A name for each student that no other has."""
-    titles = {one: words for folder in folders for words in [_title_words(folder)] for one in folder}
+    titles: dict[_Submission, frozenset[str]] = {}
+    for folder in folders:
+        titles |= dict.fromkeys(folder, frozenset(word for _, word in _title_words(folder)))
     namesakes = Counter((index, one.words) for index, folder in enumerate(folders) for one in folder)
     shared = {words for (_, words), count in namesakes.items() if count > 1}
+
+    crowds = {key for folder in folders for key, count in Counter(map(_own_folder, folder)).items() if count > 1}
 
     def short(one: _Submission) -> str:
         if one.system:
             return f"{one.name} ({one.number})" if one.words in shared else one.name
+        if _own_folder(one) and _own_folder(one) not in crowds:
+            return one.name.rpartition("/")[0] or one.name
         pieces = re.split(r"([\s_/-]+)", one.name)
         kept = [
             piece + gap

@@ -17,8 +17,12 @@ from revtools.formats.files import parsing, require_draft_length
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 # PDFium's marks for a hyphen that ends a line.
 _LINE_END_HYPHENS = "\x02\ufffe"
+_GONE = "\0"
+"""Stands for a character that is left out, so that the others keep their numbers."""
 _PAGE_NUMBER = re.compile(r"\W*(page\s*)?\d{1,4}(\s*(of|/)\s*\d{1,4})?[\s\]–—-]*", re.IGNORECASE)
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]]*$")
+_ENDING = re.compile(r"ings?|a?[st]ions?|ments?|ness|i?ty|ous|(al)?ly|ble|tive|e[dr]|ies")
+"""The last syllables of a word, which stand in no compound."""
 _MARGIN = 72
 """Points. Headers and footers stand within an inch of the edge."""
 
@@ -91,14 +95,15 @@ def _pages(data: bytes) -> list[list[_Line]]:
 def _lines(page: Any, number: int, page_height: float) -> list[_Line]:
     codes = (pypdfium2.raw.FPDFText_GetUnicode(page, index) for index in range(page.count_chars()))
     text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+    text = _without_footnotes(page, text)
     lines: list[_Line] = []
-    for match in re.finditer(f"\\S[^\r\n{_LINE_END_HYPHENS}]*[{_LINE_END_HYPHENS}]?", text):
-        words = match[0].rstrip()
+    for match in re.finditer(f"[^\\s{_GONE}][^\r\n{_LINE_END_HYPHENS}]*[{_LINE_END_HYPHENS}]?", text):
+        words = match[0].rstrip().rstrip(_GONE)
         first, word_end, last = (
             page.get_charbox(match.start() + offset, loose=True)
             for offset in (0, len(re.split(r"\s|(?<=\w[-–—/])", words, maxsplit=1)[0]) - 1, len(words) - 1)
         )
-        words = re.sub(f"[{_LINE_END_HYPHENS}]", "-", words).translate(_LIGATURES)
+        words = re.sub(f"[{_LINE_END_HYPHENS}]", "-", words).translate(_LIGATURES).replace(_GONE, "")
         words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         baseline, height = first[1], first[3] - first[1]
         in_margin = not _MARGIN < baseline + height / 2 < page_height - _MARGIN
@@ -110,6 +115,24 @@ def _lines(page: Any, number: int, page_height: float) -> list[_Line]:
             line = before._replace(text=before.text + space + line.text, right=line.right)
         lines.append(line)
     return lines
+
+
+def _without_footnotes(page: Any, text: str) -> str:
+    """A footnote is a line that opens with a number which stands in small type further up."""
+    openings = {match[0]: match.start() for match in re.finditer(r"^\d{1,3}(?!\d)", text, re.MULTILINE)}
+    if not openings:
+        return text
+
+    def height(index: int) -> float:
+        box = page.get_charbox(index, loose=True)
+        return float(box[3] - box[1])
+
+    end, characters = len(text), list(text)
+    for mark in re.finditer(r"(?<=[^\s\d])\s*(\d{1,3})(?!\d)", text):
+        if mark.start(1) < openings.get(mark[1], 0) and height(mark.start(1)) < 0.8 * height(mark.start() - 1):
+            end = min(end, openings[mark[1]])
+            characters[slice(*mark.span())] = _GONE * len(mark[0])
+    return "".join(characters[:end])
 
 
 def _without_furniture(pages: list[list[_Line]]) -> list[_Line]:
@@ -160,7 +183,7 @@ class _Layout:
         if step and self._is_gap(step):
             return True
         indent = below.left - above.left
-        if step and closed and self.height < indent < 6 * self.height and not opens:
+        if closed and self.height < indent < 6 * self.height and not opens:
             return True
         if step and self.spaced and closed:
             return False
@@ -188,19 +211,19 @@ def _unwrapped(paragraphs: list[list[str]], words: Counter[str]) -> list[str]:
 
     def evidence(head: str, tail: str) -> int:
         """Above 0 if the draft has the word whole elsewhere, below 0 if it has it with the hyphen."""
-        return bool(words[head + tail]) - bool(words[f"{head}-{tail}"])
+        return bool(words[head + tail] or _ENDING.fullmatch(tail)) - bool(words[f"{head}-{tail}"])
 
     broken = [pair for lines in paragraphs for above, below in pairwise(lines) if (pair := halves(above, below))]
+    fragments = Counter(half for pair in broken for half in pair)
     breaks_words = any(evidence(*pair) > 0 for pair in broken)
 
     def ending(above: str, below: str) -> str:
         if pair := halves(above, below):
-            # Each half is counted once for this very place.
-            both_are_words = all(words[half] > broken.count(pair) and len(half) > 2 for half in pair)
+            both_are_words = all(words[half] > fragments[half] and len(half) > 2 for half in pair)
             whole = evidence(*pair) > 0 or (evidence(*pair) == 0 and breaks_words and not both_are_words)
             return above[:-1] if whole else above
         if above.endswith("\xad"):
             return above[:-1]
-        return above if re.search(r"\S[-–—/]$", above[-2:]) or re.match(r"—\S", below) else f"{above} "
+        return above if re.search(r"[^\s-](--?|[–—/])$", above[-3:]) or re.match(r"—\S", below) else f"{above} "
 
     return ["".join(ending(*pair) for pair in pairwise(lines)) + lines[-1] for lines in paragraphs]

@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -19,6 +20,7 @@ EXCEL_ROWS = 2**20
 
 _KIND = "an .xlsx file"
 _TITLE_ROWS = 30
+_WHOLE = re.compile(r"\A(\d+)\.0\Z")
 _NO_VALUE = ("", "-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none")
 
 _Lines = Iterator[tuple[int, list[str]]]
@@ -62,7 +64,7 @@ def number_in(cell: str) -> float | None:
     """The number in a cell, written with a decimal point or a decimal comma; None if the cell is blank."""
     if is_blank(cell):
         return None
-    text = cell.removeprefix("'").removesuffix("%").strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell).removeprefix("'").removesuffix("%").strip().replace("−", "-")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         raise RecordError(f"{cell!r} could have a decimal comma or a thousands comma. Write it without the comma.")
     if not re.fullmatch(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][+-]?\d{1,2})?", text):
@@ -191,5 +193,6 @@ def _excel_rows(sheet: Any) -> Iterator[list[str]]:
 
 def _filled(rows: Iterable[Sequence[str]]) -> _Lines:
     for number, row in enumerate(rows, 1):
-        if any(cells := [cell.strip() for cell in row]):
+        # A column of ids that has a blank comes out of pandas as 4411.0, 4412.0...
+        if any(cells := [_WHOLE.sub(r"\1", cell.strip()) if len(cell) < 20 else cell.strip() for cell in row]):
             yield number, cells

@@ -6,7 +6,7 @@ from xml.parsers import expat
 
 from revtools import limits
 from revtools.errors import RecordError
-from revtools.formats.files import open_zip, parsing, read_member, require_draft_length
+from revtools.formats.files import open_zip, parsing, read_member, require_draft_length, require_few_tags
 
 _KIND = "a .docx file"
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
@@ -24,6 +24,8 @@ def word_paragraphs(data: bytes) -> tuple[list[str], list[str]]:
     parts = [member for member in archive.infolist() if _MAIN_PART.fullmatch(member.filename)]
     if not parts:
         raise RecordError("it is not a Word file. Save the essay as .docx.")
+    xml = read_member(archive, parts[0])
+    require_few_tags(xml.count(b"<"))
     body = _Body()
     parser = expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True
@@ -31,7 +33,7 @@ def word_paragraphs(data: bytes) -> tuple[list[str], list[str]]:
     parser.CharacterDataHandler = body.text
     parser.StartDoctypeDeclHandler = _refuse_entities
     with parsing(_KIND):
-        parser.Parse(read_member(archive, parts[0]), True)
+        parser.Parse(xml, True)
     old, new = ([*done, "".join(rest)] for done, rest in zip(body.done, body.paragraphs[0].pieces, strict=True))
     if body.pictures and not any(paragraph.strip() for paragraph in old + new):
         raise RecordError("it holds pictures and no text. Use the file that the essay was typed in, or run OCR first.")
