@@ -73,7 +73,7 @@ def example(old, new, old_paragraphs, new_paragraphs, gold: set[Group], weight: 
 
 
 def made_splits(record: Record) -> tuple[list[str], list[str], list[int], list[int], set[Group]]:
-    """A draft, and a copy with some runs of sentences joined and a few dropped: real splits are too few to learn from."""
+    """A draft, and a copy with some runs of sentences joined and a few dropped: real splits are too few to go on."""
     chance = random.Random(f"{SEED}{record['id']}")
     _, parts, _, paragraphs = searchable(record)
     joined, joined_paragraphs, gold, start = [], [], set(), 0

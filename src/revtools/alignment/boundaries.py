@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import accumulate, pairwise
 
-from revtools.alignment.normalise import plain, skeleton
+from revtools.alignment.normalise import plain
 from revtools.records import Record, sentences
 from revtools.schema import SIDES
 
@@ -15,7 +15,7 @@ _PIECE = re.compile(r"\w+\s*|[^\w\s]\s*")
 
 def share_boundaries(record: Record) -> Record:
     """A copy in which each draft is also cut wherever the other one is, between the very same characters."""
-    old, new = ([skeleton(plain(text)) for text in sentences(record, side)] for side in SIDES)
+    old, new = ([_unspaced(text) for text in sentences(record, side)] for side in SIDES)
     shared = dict(record)
     for side, own, other in (("old", old, new), ("new", new, old)):
         shared[f"{side}_sentences"] = [
@@ -26,13 +26,17 @@ def share_boundaries(record: Record) -> Record:
     return shared
 
 
-def _padded(skeletons: list[str]) -> tuple[str, list[int]]:
+def _unspaced(text: str) -> str:
+    return "".join(plain(text).split())
+
+
+def _padded(texts: list[str]) -> tuple[str, list[int]]:
     """All of a draft, and where each sentence starts in that."""
-    return f"{' ' * _REACH}{''.join(skeletons)}{' ' * _REACH}", list(accumulate(map(len, skeletons), initial=_REACH))
+    return f"{' ' * _REACH}{''.join(texts)}{' ' * _REACH}", list(accumulate(map(len, texts), initial=_REACH))
 
 
 def _missing_cuts(own: list[str], other: list[str]) -> Iterator[set[int]]:
-    """For each of a draft's sentences, the offsets in its skeleton at which the other draft has a boundary."""
+    """For each of a draft's sentences, the offsets, spaces not counted, at which the other draft has a boundary."""
     (text, starts), (other_text, other_starts) = _padded(own), _padded(other)
     boundaries = {other_text[start - _REACH : start + _REACH] for start in other_starts[1:-1]}
     last_characters = "".join({context[_REACH - 1] for context in boundaries})
@@ -49,9 +53,8 @@ def _cut(text: str, span: dict[str, int], offsets: Collection[int]) -> Iterator[
     for word in re.compile(r"\S+\s*").finditer(text, span["start"], span["end"]):
         broken = len(plain(word[0])) != len(word[0])
         for piece in [word] if broken else _PIECE.finditer(text, *word.span()):
-            seen += len(skeleton(plain(piece[0])))
-            # Quotes and hyphens have no length here. They go with the sentence before, up to the first space.
-            if seen in offsets and not (seen in cuts and text[cuts[seen] - 1].isspace()):
+            seen += len(_unspaced(piece[0]))
+            if seen in offsets:
                 cuts[seen] = piece.end()
     for start, end in pairwise(sorted({span["start"], *cuts.values(), span["end"]})):
         yield {**span, "start": start, "end": start + len(text[start:end].rstrip())}

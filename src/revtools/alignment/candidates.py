@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from heapq import nlargest
 from itertools import pairwise
 
 from rapidfuzz.distance import Indel
@@ -14,9 +13,13 @@ from revtools.alignment.drafts import FULL_WEIGHT, FUNCTION_STEMS, Draft, Drafts
 _RIVALS = 2
 _LOOKUPS = 80
 """How many entries of the index one sentence may read."""
+_TIE_BREAK = 1e-8
+"""Of sentences that match equally well, the nearest is the likeliest."""
 _LONG_DRAFT = 150
 _ROUGH_MATCH = 0.3
 _LEAST_OVERLAP = 0.08
+_LEAST_PART_OVERLAP = 0.2
+_SPELT_ALIKE = 0.55
 _MOST_PARTS = 6
 _LEAST_GAIN = 0.02
 
@@ -25,9 +28,17 @@ def candidates(drafts: Drafts) -> list[Link]:
     if not (drafts.old.free and drafts.new.free):
         return []
     overlaps = _sharing_words(drafts)
-    pairs = sorted(overlaps.keys() | set(_standing_opposite(drafts, overlaps)))
+    pairs = sorted(pair for pair in {*overlaps, *_standing_opposite(drafts, overlaps)} if _related(drafts, pair))
     groups = {group for pair in pairs for group in _splits_and_merges(drafts, pair, overlaps.get(pair, 0))}
     return pairs + sorted(groups)
+
+
+def _related(drafts: Drafts, pair: Link) -> bool:
+    """Standing in the same place is not enough, though gold alignments sometimes go by that alone."""
+    old, new = drafts.passages(pair)
+    if not old.vocabulary & new.vocabulary <= FUNCTION_STEMS:
+        return True
+    return len(old.bigrams & new.bigrams) > 1 or Indel.normalized_similarity(old.text, new.text) > _SPELT_ALIKE
 
 
 def _sharing_words(drafts: Drafts) -> dict[Link, float]:
@@ -41,23 +52,27 @@ def _sharing_words(drafts: Drafts) -> dict[Link, float]:
     found: dict[Link, float] = {}
     columns: dict[int, list[tuple[float, int]]] = defaultdict(list)
     for left in sorted(old.free):
-        votes: dict[int, float] = defaultdict(float)
+        opposite = left * len(new) // len(old)
+        votes: dict[int, float] = {}
         budget = _LOOKUPS
         for entries in sorted((index[term] for term in _terms(old.stems[left], long) if term in index), key=len):
             vote = 1 / (2 + len(entries))
             if len(entries) > budget:
-                start = max(0, bisect_left(entries, left * len(new) // len(old)) - budget // 2)
+                start = max(0, bisect_left(entries, opposite) - budget // 2)
                 entries = entries[start : start + budget]
             for right in entries:
-                votes[right] += vote
+                votes[right] = votes.get(right, -_TIE_BREAK * abs(right - opposite)) + vote
             if not (budget := budget - len(entries)):
                 break
-        row = [(_overlap(drafts, left, right), right) for right in nlargest(3 * _RIVALS, votes, votes.__getitem__)]
-        found |= {one_to_one(left, right): overlap for overlap, right in nlargest(_RIVALS, row)}
+        row = [
+            (_overlap(drafts, left, right) - _TIE_BREAK * abs(right - opposite), right)
+            for right in sorted(votes, key=votes.__getitem__)[-3 * _RIVALS :]
+        ]
+        found |= {one_to_one(left, right): overlap for overlap, right in sorted(row)[-_RIVALS:]}
         for overlap, right in row:
             columns[right].append((overlap, left))
     for right, column in columns.items():
-        found |= {one_to_one(left, right): overlap for overlap, left in nlargest(_RIVALS, column)}
+        found |= {one_to_one(left, right): overlap for overlap, left in sorted(column)[-_RIVALS:]}
     return {link: overlap for link, overlap in found.items() if overlap >= _LEAST_OVERLAP}
 
 
@@ -86,7 +101,7 @@ def _standing_opposite(drafts: Drafts, overlaps: dict[Link, float]) -> Iterator[
 
 
 def _splits_and_merges(drafts: Drafts, pair: Link, overlap: float) -> Iterator[Link]:
-    if overlap < _ROUGH_MATCH * 0.7:
+    if overlap < _LEAST_PART_OVERLAP:
         return
     for start, end in _runs(drafts.new, pair.new, drafts.old, pair.old):
         yield Link(pair.old, pair.old_end, start, end)

@@ -40,7 +40,7 @@ def heaviest(links: Sequence[Link], weights: Sequence[float]) -> list[int]:
     return chain[::-1]
 
 
-def leading_to(links: Sequence[Sequence[int]], weights: Sequence[float]) -> tuple[list[float], list[int]]:
+def leading_to(links: Sequence[tuple[int, int, int, int]], weights: Sequence[float]) -> tuple[list[float], list[int]]:
     """For each link, the weight of the heaviest chain that ends before it, and that chain's last link or -1."""
     totals, previous = [0.0] * len(links), [-1] * len(links)
     waiting = sorted(((link[1], n) for n, link in enumerate(links) if weights[n] > 0), reverse=True)

@@ -24,6 +24,7 @@ _CITATION = re.compile(
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"(name|date|class|course|period|teacher|title|subject|re|to|from|by|prompt) ?:", re.IGNORECASE)
+_SIGNATURE_LINES = 10
 _SHORT_LINE_WORDS = 14
 _LONGEST_TITLE_WORDS = 25
 
@@ -42,7 +43,7 @@ def is_references_heading(text: str) -> bool:
 
 
 def is_title_case(text: str) -> bool:
-    long_words = [word for word in text.split() if len(word) > 3 and word[0].isalpha()]
+    long_words = [word for word in text[:200].split() if len(word) > 3 and word[0].isalpha()]
     capitals = sum(word[0].isupper() for word in long_words)
     return capitals > 1 and capitals > 0.75 * len(long_words)
 
@@ -56,7 +57,8 @@ def body(paragraphs: Sequence[str]) -> list[int]:
     if first is None:
         return [n for n in numbers if is_closed(paragraphs[n])] or list(numbers)
     end = next((n for n in reversed(numbers[first + 1 :]) if is_references_heading(paragraphs[n])), len(paragraphs))
-    end = next((n for n in numbers[first + 1 : end] if _closes_letter(paragraphs[n], paragraphs[n + 1 : end])), end)
+    last_few = numbers[first + 1 : end][-_SIGNATURE_LINES:]
+    end = next((n for n in last_few if _closes_letter(paragraphs[n], paragraphs[n + 1 : end])), end)
     last = next((n for n in reversed(numbers[first:end]) if not _is_back_matter(paragraphs[n], cased)), first)
     return [n for n in numbers[first : last + 1] if n in (first, last) or not _is_heading(paragraphs[n])]
 

@@ -15,6 +15,8 @@ _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _ORDINARY = re.compile("[\x00-\x7f\xa0‘’“”–—…]*")
 # Misread UTF-8 is a run of characters outside ASCII, or a lone lead byte whose no-break space became a plain one.
 _SUSPECT = re.compile("[^\x00-\x7f]{2}|[ÂÃ]")
+# A short run at a time, since normalising is quadratic in a run of combining marks.
+_ACCENTED = re.compile("[A-Za-z]?[\xc0-\u1fff\u2100-\U0010ffff]{1,200}")
 _GAP = re.compile(r"([\s-]+)")
 _BREAK = re.compile(f"[{LINE_BREAKS}]")
 _WORD = re.compile(r"[^ \t\r\n]{1,400}")
@@ -23,10 +25,12 @@ _LOST_SPACE = re.compile(r"(?<=[ÂÃ])(?<![A-Z]Ã)(?=[ \t\r\n]|\Z)")
 
 def plain(text: str) -> str:
     """The text with mojibake repaired, one kind of quote, and no invisible characters."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", repaired(text))
+    if not (text := text.replace('"', "'").replace("`", "'")).isascii():
+        text = _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), repaired(text))
         text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY[match[0]], text)
-    return _QUOTE.sub("'", text if text.isprintable() else _INVISIBLE.sub("", text))
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    return text if text.isascii() and "''" not in text else _QUOTE.sub("'", text)
 
 
 def repaired(text: str) -> str:
@@ -41,7 +45,7 @@ def repaired(text: str) -> str:
 
 
 def skeleton(plain_text: str) -> str:
-    """What two sentences must share before `same` need be asked."""
+    """What two sentences that are the `same` have in common."""
     return "".join(plain_text.split()).replace("-", "").replace("'", "")
 
 
@@ -52,6 +56,8 @@ def same(old: str, new: str) -> bool:
     """
     if old == new or old.split() == new.split():
         return True
+    if skeleton(old) != skeleton(new):
+        return False
     (old_letters, old_gaps), (new_letters, new_gaps) = _gaps(old), _gaps(new)
     if old_letters != new_letters:
         return False

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from math import exp, log
 from typing import NamedTuple
 
 from revtools.alignment.matter import is_closed, is_greeting, is_references_heading, is_title_case
@@ -11,13 +12,16 @@ from revtools.alignment.normalise import LINE_BREAKS, plain
 
 Span = tuple[int, int]
 
-_LINE = re.compile(f"([^{LINE_BREAKS}]*)(?:\r*\n|[{LINE_BREAKS}]|\\Z)")
+_LINE = re.compile(f"([^{LINE_BREAKS}]*)(?:\r{{0,2}}\n|[{LINE_BREAKS}]|\\Z)")
 _LIST_ITEM = re.compile(r"[•◦▪●‣]|(?:[-*]|#+|\d{1,2}[.)]|\[\d+\]) ")
 _SIGNPOST = re.compile(
     r"(In (conclusion|summary|closing)|To (conclude|sum)|All in all|Overall,|Sincerely"
     r"|(First|Second|Third|Last)(ly| of all)?,|(My|The) (first|second|third|last|final) reason|Another reason)"
 )
-_WIDEST_PAGE = 200
+_NARROWEST_PAGE, _WIDEST_PAGE = 30, 200
+# In characters. Chosen by wrapping essays whose paragraphs are known.
+_USUAL_PARAGRAPH, _SPREAD, _READINESS = 500, 0.4, 40
+_RAGGEDNESS = 0.02
 # Rough advances in a proportional face, in which a PDF's lines are equally long though their characters are not.
 _ADVANCES = {" ijl.,:;'!|": 0.27, "frtI()-": 0.34, "cszk": 0.45, "mwMW%—": 0.8, "ABCDEFGHKNOPQRSTUVXYZ": 0.67}
 _ADVANCE = {character: advance for characters, advance in _ADVANCES.items() for character in characters}
@@ -47,7 +51,7 @@ def visible_lines(text: str) -> list[Line]:
 
 def paragraphs(text: str) -> list[Span]:
     lines = visible_lines(text)
-    wraps = _wraps(lines)
+    wraps = _wraps(lines) | _stray_breaks(lines)
     starts = [number for number in range(len(lines)) if number not in wraps]
     return [(lines[first].span[0], lines[end - 1].span[1]) for first, end in pairwise([*starts, len(lines)])]
 
@@ -63,7 +67,44 @@ def _wraps(lines: Sequence[Line]) -> set[int]:
             wraps.add(number)
         else:
             first = number
-    return wraps
+    return wraps if page.marks_paragraphs else wraps.difference(_hidden_breaks(lines, wraps))
+
+
+def _stray_breaks(lines: Sequence[Line]) -> set[int]:
+    """Where blank lines part the paragraphs, a single break in mid-sentence is a wrap whatever the lines' lengths."""
+    if not any(line.blanks_before for line in lines[1:]):
+        return set()
+    return {
+        number
+        for number, (line, following) in enumerate(pairwise(lines), 1)
+        if not following.blanks_before
+        and _is_cut(line, following)
+        and not _is_salutation(line)
+        and (len(line.words) >= _NARROWEST_PAGE or line.words.endswith("-"))
+    }
+
+
+def _is_salutation(line: Line) -> bool:
+    return is_greeting(line.words) and line.words[-1] in ",:" and len(line.words.split()) < 7
+
+
+def _hidden_breaks(lines: Sequence[Line], wraps: set[int]) -> Iterator[int]:
+    """A paragraph whose last line is full shows no end. Guess one where two of the usual length fit better than one."""
+    offsets = list(accumulate((len(line.words) for line in lines), initial=0))
+    runs = list(pairwise([*(number for number in range(len(lines)) if number not in wraps), len(lines)]))
+    lengths = sorted([_USUAL_PARAGRAPH, *(offsets[end] - offsets[first] for first, end in runs if end - first > 1)])
+    usual = lengths[len(lengths) // 2]
+
+    def odds(first: int, end: int) -> float:
+        """Log-normal in its length."""
+        length = offsets[end] - offsets[first]
+        return _READINESS / length * exp(-((log(length / usual) / _SPREAD) ** 2) / 2)
+
+    for first, end in runs:
+        stops = (number for number in range(first + 1, end) if is_closed(lines[number - 1].words))
+        best, number = max(((odds(first, stop) * odds(stop, end), stop) for stop in stops), default=(0, 0))
+        if best > odds(first, end):
+            yield number
 
 
 def _is_cut(line: Line, following: Line) -> bool:
@@ -112,14 +153,14 @@ class _Page(NamedTuple):
             # Students leave out full stops and capitals, so here it takes a run of lines of one length.
             if len(full) < 3 or share < 0.5 or usual < 10 or (spacing and cut < 3):
                 return None
-        elif share < 0.25 and (cut < 2 or not 30 <= usual <= _WIDEST_PAGE):
+        elif share < 0.25 and (cut < 2 or not _NARROWEST_PAGE <= usual <= _WIDEST_PAGE):
             return None
         sure = [pair for pair in full if _is_cut(*pair)] or full
         measure, margin, widest = max((_margins(sure[:400], each) for each in (len, _proportional)), key=_tightness)
         indent = Counter(after.indent for _, after in sure).most_common(1)[0][0]
-        starts = [after for line, after in pairwise(lines) if len(line.text) > usual / 2 or is_closed(line.words)]
-        marked = sum(line.blanks_before > spacing or line.indent > indent for line in starts)
-        return cls(measure, margin, widest, spacing, indent, marked > 0, share >= 0.25)
+        starts = (after for line, after in pairwise(lines) if is_closed(line.words))
+        marked = any(line.blanks_before > spacing or line.indent > indent for line in starts)
+        return cls(measure, margin, widest, spacing, indent, marked, share >= 0.25)
 
     def carries_on(self, first: Line, line: Line, following: Line) -> bool:
         """`first` began the paragraph that `line` is in."""
@@ -129,6 +170,8 @@ class _Page(NamedTuple):
         if following.blanks_before > self.spacing:  # A page may end in mid-sentence.
             return self.throughout and full and _is_cut(line, following) and not self.marks_paragraphs
         if _LIST_ITEM.match(following.words) and (closed or not full or _LIST_ITEM.match(first.words)):
+            return False
+        if line is first and _is_salutation(line):
             return False
         if is_references_heading(line.words) or is_references_heading(following.words):
             return following.words[0].islower()
@@ -150,8 +193,6 @@ class _Page(NamedTuple):
 
 
 def _is_heading(line: Line, following: Line) -> bool:
-    if is_greeting(line.words) and line.words[-1] in ",:":
-        return True
     return is_title_case(line.words) and not is_title_case(following.words) and line.words[-1].isalnum()
 
 
@@ -169,9 +210,9 @@ def _margins(
     lengths = sorted(measure(line.text) for line, _ in wraps)
     odd = len(wraps) // 12
     widest = lengths[-1 - odd]
-    if reaches[odd] > widest:  # One margin explains every wrap.
+    if measure is len and reaches[odd] > widest:  # One margin explains every wrap.
         return measure, max(length for length in lengths if length < reaches[odd]) + 0.01, widest
-    return measure, reaches[odd] * 0.98, widest
+    return measure, min(reaches[odd], widest) * (1 - _RAGGEDNESS), widest
 
 
 def _tightness(margins: tuple[Callable[[str], float], float, float]) -> float:

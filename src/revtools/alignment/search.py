@@ -98,7 +98,7 @@ def _gains(links: Sequence[Link], chances: features.Array) -> list[float]:
 
 
 def _twin_gain(drafts: Drafts, link: Link) -> float:
-    """A little more than any edited link can gain, and more for a longer sentence, which is less likely to have moved."""
+    """A little more than an edited link can gain; more for a long sentence, which is less likely to have moved."""
     return 1.5 + min(len(drafts.old.stems[link.old]), 50) / 1000
 
 

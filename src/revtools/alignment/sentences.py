@@ -16,7 +16,7 @@ from revtools.errors import RecordError
 # a capitalised word, where the writer left the space out.
 _STOP = re.compile(
     r"[.!?…¦](?:[^\sA-Za-z0-9.!?…]{0,40}(?:(?<=[^\d]\.)\d{1,2}|\[\d[\d, -]{0,12}\])?\s+"
-    rf"|(?<=[a-z0-9)%\"”'’][.!?…])(?:[\"”’)\]]|'(?!s\b))?[{INVISIBLE}]?(?=[“‘]?(?:[A-Z][a-z]|[AI]\b(?!\.))))"
+    rf"|(?<=[a-z0-9)%\"”'’][.!?…])(?:[\"”’)\]]|'(?!s\b))?[{INVISIBLE}]?(?=[“‘]?(?:[A-Z][A-Za-z]|[AI]\b(?!\.))))"
     r"|[。！？][」』”’）]?\s*"
 )
 _ADDRESS = re.compile(r"://|www\.|@|\bPh\.$")
@@ -26,6 +26,7 @@ _ASIDE = re.compile(
     rf"|'(?<![^\s(:]')(?=\w)(?:[^']|(?<=\w)'(?=\w)){{1,{_LONGEST_ASIDE}}}(?<!\s)'(?!\w)"
 )
 _CITATION = re.compile(r"(\([^()]{1,60}\)|\[[\d, -]{1,12}\])[.,;]$")
+_FOOTNOTE = re.compile(r"(?<=[a-z)'][.!?])(\d{1,2}|\[[\d, -]{1,13}\])$")
 _MARKS = re.compile(r"['()\[\]{}<>*_]")
 # sentencex takes "no.", "me." and the "t." of "can't." for abbreviations, even before a capital.
 _LAST_WORD = re.compile(
@@ -71,7 +72,7 @@ def _starts(paragraph: str) -> Iterator[int]:
     for start, end in pairwise([0, *_stops(paragraph), len(paragraph)]):
         if piece := " ".join(plain(paragraph[start:end]).split()):
             offsets.append(start)
-            pieces.append(piece)
+            pieces.append(_FOOTNOTE.sub("", piece) if piece[-1] in "]0123456789" else piece)
     yield 0
     first = 0
     for block in range(0, len(pieces) - 1, _PIECES_AT_ONCE):
