@@ -127,7 +127,23 @@ def test_a_sorted_and_retyped_sheet_comes_back_through_libreoffice(records, tmp_
     assert labels(second) == [{"purpose": "reasoning", "quality": "successful"}]
     assert first["gold"]["source"] == {"purpose": "human", "rer": "human"}
     assert first["revisions"] == records[0]["revisions"] and resolve(first, "gold")[1]["quality"] == "unsuccessful"
-    assert "filled in" in rev("export", "r.jsonl", "--annotate", "-o", "a.xlsx", cwd=tmp_path, code=2).err
+    for name in ("a.xlsx", "a.csv"):
+        assert "filled in" in rev("export", "r.jsonl", "--annotate", "-o", name, cwd=tmp_path, code=2).err
+
+
+def test_two_annotators_sheets_are_compared_and_learnt_from(corpus, tmp_path):
+    pairs = [{key: value for key, value in record.items() if key != "gold"} for record in corpus[:6]]
+    purposes = [each["purpose"] for record in corpus[:6] for each in record["gold"]["revisions"]]
+    others = ["precision" if purposes[0] != "precision" else "general", *purposes[1:]]
+    write(tmp_path, {"pairs.jsonl": jsonl(pairs)})
+    for name, answers in (("ana", purposes), ("ben", others)):
+        filled(pairs, tmp_path / f"{name}.xlsx", [{"purpose": answer} for answer in answers])
+        rev("import", "sheet", f"{name}.xlsx", "--onto", "pairs.jsonl", "-o", f"{name}.jsonl", cwd=tmp_path)
+    rows = rev("eval", "--agreement", "ana.jsonl", "ben.jsonl", cwd=tmp_path).records
+    row = next(row for row in rows if "kappa" in row)
+    assert (row["n"], row["agreement"]) == (len(purposes), pytest.approx(1 - 1 / len(purposes), abs=1e-3))
+    rev("train", "ana.jsonl", "--target", "purpose", "--save", "model", cwd=tmp_path)
+    assert "human" in next((tmp_path / "model").glob("card*.json")).read_text()
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,11 @@ def test_no_letter_of_a_pdf_is_lost_wherever_its_lines_stand(folder, lines):
     assert "".join(record["new"].split()) == "".join(f"x{text}" for *_, text in lines).replace(" ", "")
 
 
+def test_a_pdf_in_which_no_line_wraps_has_a_paragraph_a_line(folder):
+    stream = b"BT /F 12 Tf 72 700 Td (This is the longest line.) Tj 0 -14 Td (Next one.) Tj ET"
+    assert next(twice(*write(folder, {"a.pdf": pdf(stream)})))["new"] == "This is the longest line.\n\nNext one."
+
+
 SAMPLE = ["One sentence.", "And another."]
 GRADES = "Student,ID,Draft 1,Final\nPoints Possible,,10,10\nana,1,5,EX\n"
 RECORD = next(revtools.align([{"id": "a", "old": "One.", "new": "One. Two."}]))
@@ -168,6 +173,7 @@ PAST_LIMITS = {
     "unpacked.xlsx": (lambda: swollen("xl/sharedStrings.xml", 101), "limit of 100 MiB"),
     "unpacked.pdf": (swollen_pdf, "limit of 500 MiB"),
     "tags.docx": (lambda: swollen("word/document.xml", 20, b"<p/>"), "3,000,000 tags"),
+    "tags.xlsx": (lambda: swollen("xl/worksheets/sheet1.xml", 20, b"<c/>"), "3,000,000 tags"),
     "deep.docx": (lambda: docx("<w:p>" * 10_000), "nests deeper"),
     "entities.docx": (lambda: zipped({"word/document.xml": f"{LAUGHS}<d><t>&e10;</t></d>"}), "damaged"),
     "long.txt": (lambda: "a" * (limits.DRAFT_CHARACTERS + 1), "2,000,000 characters"),

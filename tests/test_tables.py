@@ -88,6 +88,13 @@ def test_two_rows_for_one_draft_are_not_guessed_between(tmp_path):
     assert "rows 2 and 3" in record["error"]["message"]
 
 
+def test_namesakes_with_different_ids_are_not_paired(tmp_path):
+    rows = "name,student id,draft,text\nLi Wei,7,1,A\nLi Wei,8,2,B\nLi Wei,8,3,C\n"
+    assert [(each["id"], each["old"], each["new"]) for each in read(tmp_path, "a.csv", rows)] == [
+        ("Li Wei (8):2-3", "B", "C")
+    ]
+
+
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz 1 (500),Essay Final (502),Essay Draft (501),Current Score,Final Score
     Points Possible,,,,5.00,50.00,20.00,(read only),(read only)
 "Ruiz, Ana",4411,aruiz,1,5,41.50,12.00,70,70

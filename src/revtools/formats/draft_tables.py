@@ -15,8 +15,8 @@ from revtools.schema import ALIGNMENT_FIELDS
 from revtools.streams import failed
 
 _WRITER_COLUMNS = (
-    "writer", "writer_id", "student", "student_id", "author", "author_id", "student_name", "name", "full_name",
-    "participant", "participant_id", "username", "user", "email",
+    "writer", "student", "author", "student_name", "name", "full_name", "participant", "writer_id", "student_id",
+    "author_id", "participant_id", "username", "user", "email",
 )  # fmt: skip
 _TEXT_COLUMNS = ("text", "essay", "essay_text", "draft_text", "full_text", "content", "body", "response", "submission")
 _SERIES_COLUMNS = ("assignment", "prompt", "topic", "task", "essay_id")
@@ -58,16 +58,27 @@ def _others(row: TableRow, used: set[str]) -> dict[str, Any]:
     }
 
 
+class _Writers:
+    """Names for the rows' writers. Namesakes whom another column tells apart get names of their own."""
+
+    def __init__(self) -> None:
+        self.first: dict[str, list[str]] = {}
+
+    def of(self, row: TableRow) -> str:
+        name, *others = [row.cells[key] for key in _WRITER_COLUMNS if row.cells.get(key)] or [""]
+        return name if self.first.setdefault(name, others) == others else f"{name} ({', '.join(others)})"
+
+
 def _wide(table: Table, drafts: list[str]) -> Iterator[Record]:
     keys = list(table.columns)
-    writer_column = _first(keys, _WRITER_COLUMNS)
+    names = _Writers()
     scored = [key for key in keys if key not in drafts and is_draft_name(key, *SCORE_WORDS)]
     scores = _score_columns(drafts, scored)
     used = {*drafts, *scores.values(), "id", "writer"}
     seen: set[str] = set()
     for row in table.rows:
         own_id = row.cells.get("id", "")
-        writer = row.cells.get(writer_column) or (own_id if len(drafts) > 2 else "")
+        writer = names.of(row) or (own_id if len(drafts) > 2 else "")
         if not writer and len(drafts) > 2:
             writer = f"row {row.number}"
         for number, (old, new) in enumerate(pairwise(drafts), 1):
@@ -104,13 +115,14 @@ def _long(table: Table, writer_column: str, draft_column: str, text_column: str)
     score_column = _first(keys, ("score", "points", "mark", "total", "total_score"))
     series_column = _first(keys, _SERIES_COLUMNS)
     used = {writer_column, draft_column, text_column, score_column, "writer", "id", "drafts"}
+    names = _Writers()
     writers: dict[str, list[TableRow]] = {}
     for row in table.rows:
         if row.fault or not row.cells[writer_column] or not row.cells[draft_column]:
             fault = row.fault or f"the row needs a {writer_column} and a {draft_column}. Fill in both on every row."
             yield failed({"id": f"row {row.number}"}, "read", f"{table.place(row)}: {fault}")
         elif row.cells[text_column]:
-            writers.setdefault(row.cells[writer_column], []).append(row)
+            writers.setdefault(names.of(row) or row.cells[writer_column], []).append(row)
         else:
             log.warning(f"{table.place(row)} is left out, since it has no text.")
     numbers = draft_numbers(table, [row.cells[draft_column] for rows in writers.values() for row in rows])

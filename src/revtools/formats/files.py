@@ -74,7 +74,7 @@ def require_draft_length(characters: int) -> None:
 
 def require_few_tags(count: int) -> None:
     if count > limits.DOCUMENT_TAGS:
-        raise RecordError(f"it is over the limit of {limits.DOCUMENT_TAGS:,} tags. Compare a chapter at a time.")
+        raise RecordError(f"it is over the limit of {limits.DOCUMENT_TAGS:,} tags. Split it into smaller files.")
 
 
 def require_encoding(encoding: str | None) -> None:
@@ -118,13 +118,9 @@ def open_zip(source: Path | bytes, kind: str) -> zipfile.ZipFile:
     return archive
 
 
-def require_small(member: zipfile.ZipInfo) -> None:
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     if member.file_size > limits.FILE_BYTES:
         raise RecordError(f"unpacked, {_TOO_BIG}")
-
-
-def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    require_small(member)
     with parsing("a whole zip"), archive.open(member) as stream:
         return stream.read(member.file_size + 1)
 

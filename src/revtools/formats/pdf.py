@@ -170,6 +170,8 @@ class _Layout:
         steps = [(above, step) for above, below in pairwise(lines) if (step := self._step(above, below))]
         running = [step for above, step in steps if self._is_full(above) and not _CLOSED.search(above.text)]
         self.leading = median(running) if running else min([1.2 * self.height, *(step for _, step in steps)])
+        if not running:  # No line was wrapped, so the longest says nothing about the margin.
+            self.right = float("inf")
         # Where space parts the paragraphs, a line that merely ends short does not.
         ends = [step for above, step in steps if not self._is_full(above) and _CLOSED.search(above.text)]
         self.spaced = bool(ends) and all(map(self._is_gap, ends))

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from revtools.errors import RevtoolsError
+from revtools.formats.files import ZIP_START
 from revtools.formats.spreadsheets import Sheet
 from revtools.formats.tables import Table, TableRow, is_blank, read_table
 from revtools.labels import CODES, PURPOSES, QUALITIES, Labels
@@ -111,7 +112,13 @@ def has_labels(row: TableRow) -> bool:
 
 
 def is_filled_in(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        start = stream.read(4096).replace(b"\0", b"")
     try:
-        return path.is_file() and any(map(has_labels, open_sheet(path).rows))
+        # A glance at the header spares reading a large table of another kind.
+        likely = start.startswith(ZIP_START) or re.search(rb"(?im)(^|[,;\t])\W?key\W?([,;\t]|$)", start)
+        return bool(likely) and any(map(has_labels, open_sheet(path).rows))
     except RevtoolsError:
         return False

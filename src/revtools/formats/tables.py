@@ -156,8 +156,9 @@ def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _sheets(data: bytes, wanted: str | None) -> Iterator[tuple[str, _Lines]]:
-    for member in files.open_zip(data, _KIND).infolist():
-        files.require_small(member)
+    archive = files.open_zip(data, _KIND)
+    for member in archive.infolist():
+        files.require_few_tags(files.read_member(archive, member).count(b"<"))
     import openpyxl
 
     with files.parsing(_KIND), warnings.catch_warnings(action="ignore"):
