@@ -1,7 +1,7 @@
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DELETE_ON_ERROR:
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint models accuracy bench docs
 
 PYTHON ?= python3
 # The folder that holds argrewrite/, argrewrite-rer.csv, rer-college/ and persuade/.
@@ -27,3 +27,17 @@ lint: setup
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
+
+models accuracy: setup
+	$(MAKE) -C examples/training $@
+
+# BENCH passes options on, as in `make bench BENCH='--pairs 1000 --only essay'`.
+bench: setup
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[bench]'
+	mkdir -p out
+	.venv/bin/rev import $(if $(wildcard $(DATA)/argrewrite),argrewrite $(DATA)/argrewrite --rer $(DATA)/argrewrite-rer.csv,corpus examples/corpus) -o out/bench-gold.jsonl
+	.venv/bin/python examples/benchmarks/bench.py out/bench-gold.jsonl $(BENCH) -o out/bench.jsonl
+
+docs: setup
+	.venv/bin/python examples/reference.py > docs/commands.md
+	if [[ -f out/bench.jsonl ]]; then .venv/bin/python examples/fill_page.py docs/speed.md out/bench.jsonl; fi

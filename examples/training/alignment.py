@@ -185,7 +185,7 @@ def evaluate(sets: dict[str, list[Record]]) -> Iterator[Row]:
         for (method, sentences), results in runs.items():
             (row,) = revtools.eval(results)
             about = {"table": "alignment", "data": name, "apart": apart[name], "method": method, "sentences": sentences}
-            yield about | {field: value for field, value in row.items() if field not in ("table", "run", "trained_on")}
+            yield about | {field: row[field] for field in ("gold", "n", "f1", "low", "high")}
 
 
 def main() -> None:

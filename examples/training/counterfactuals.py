@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator, Sequence
 
 from real_sentences import labelled
+
 from revtools.alignment.assemble import assemble
 from revtools.formats.annotated import join_sentences
 from revtools.records import Record, resolve, sentences

@@ -19,17 +19,17 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from quantise import input_peaks, to_onnx
+from teacher import autocast, entailment
+from topics import for_encoder
 from torch.nn import functional
 
-from quantise import input_peaks, to_onnx
 from revtools import read_records
 from revtools.labels import CODES, PARTS, PURPOSES
 from revtools.models import store
 from revtools.models.encoder import Input, padded, pooled_tokens, tokens_of
 from revtools.records import Record, fingerprints, resolve, sentences
 from revtools.schema import SIDES
-from teacher import autocast, entailment
-from topics import for_encoder
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 TASKS = (PARTS, PURPOSES, CODES)
@@ -62,7 +62,7 @@ def unlabelled_edits(labels: Iterable[Input], rng: random.Random) -> Iterator[In
         cuts = [m.start() for m in re.finditer(r",| (?:and|because|which|that|so|when|in|for|with|by|of) ", new)]
         if cuts and rng.random() < (0.08 if old == new else 0.4):
             start = rng.choice(cuts)
-            end = rng.choice([cut for cut in cuts if cut > start + 1][:1] + [len(new) - 1])
+            end = rng.choice([*[cut for cut in cuts if cut > start + 1][:1], len(new) - 1])
             shorter = new[:start] + new[end:]
             yield (old, shorter) if rng.random() < 0.5 else (shorter, old)
 

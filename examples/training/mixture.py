@@ -7,13 +7,14 @@ import sys
 from collections.abc import Iterator
 
 from counterfactuals import additions, counterfactuals
+from topics import for_encoder
+
 from revtools import read_records
 from revtools.formats import jsonl
 from revtools.records import Record
-from topics import for_encoder
 
 WEIGHTS = {
-    "purpose": {"argrewrite": 1, "corpus": 0.25},
+    "purpose": {"argrewrite": 1, "corpus": 0.15},
     "rer": {"argrewrite": 1, "corpus": 0.4, "sentences": 0.4, "counterfactuals": 0.5},
 }
 

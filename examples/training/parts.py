@@ -7,8 +7,9 @@ import sys
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-
 from real_sentences import labelled
+from topics import for_encoder
+
 from revtools import read_records
 from revtools.contexts.essay import Essay
 from revtools.contexts.parts import part_features
@@ -16,7 +17,6 @@ from revtools.labels import PARTS
 from revtools.models import store
 from revtools.models.heads import Head, fit_head, save_heads
 from revtools.records import Record
-from topics import for_encoder
 
 Labelled = tuple[Record, list[str]]
 

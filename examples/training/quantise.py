@@ -15,8 +15,10 @@ from revtools.models.tokens import MAX_TOKENS
 
 # Weights keep to 7 bits: with 8, sums saturate on CPUs that have AVX2 but no VNNI.
 WEIGHT_RANGE = 63
-STRETCH_POWER = 0.7
+STRETCH_POWER = 0.9
 HEADROOM = 1.05
+LEAST_PEAK = 1.0
+GELU_ZERO_POINT = 32  # It never falls far below zero.
 
 
 def input_peaks(bert: Any, run_samples: Callable[[], object]) -> dict[Any, np.ndarray]:
@@ -24,7 +26,7 @@ def input_peaks(bert: Any, run_samples: Callable[[], object]) -> dict[Any, np.nd
     peaks: dict[Any, np.ndarray] = {}
 
     def watch(layer: Any, inputs: tuple[Any, ...]) -> None:
-        peaks[layer] = np.maximum(peaks.get(layer, 0.3), inputs[0].abs().amax((0, 1)).float().numpy())
+        peaks[layer] = np.maximum(peaks.get(layer, LEAST_PEAK), inputs[0].abs().amax((0, 1)).float().numpy())
 
     hooks = [each.register_forward_pre_hook(watch) for each in bert.modules() if isinstance(each, torch.nn.Linear)]
     run_samples()
@@ -50,13 +52,13 @@ class Graph:
         self.nodes.append(helper.make_node(kind, list(inputs), [output], domain=domain, **attributes))
         return output
 
-    def linears(self, source: str, layers: dict[str, Any]) -> list[str]:
+    def linears(self, source: str, layers: dict[str, Any], zero_point: int = 128) -> list[str]:
         """Layers that read the same input share its quantisation, which is stored under the first one's name."""
         first = next(iter(layers))
         peaks = self.peaks[layers[first]]
         stretch = peaks**-STRETCH_POWER
-        stretch = (stretch * 127 / (HEADROOM * (peaks * stretch).max())).astype(np.float32)
-        one, zero = self.constant("one", np.float32(1)), self.constant("zero", np.uint8(128))
+        stretch = (stretch * (255 - zero_point) / (HEADROOM * (peaks * stretch).max())).astype(np.float32)
+        one, zero = self.constant("one", np.float32(1)), self.constant(f"{first}.zero", np.uint8(zero_point))
         whole = self.op("QuantizeLinear", self.op("Mul", source, self.constant(f"{first}.stretch", stretch)), one, zero)
         outputs = []
         for name, layer in layers.items():
@@ -69,7 +71,7 @@ class Graph:
 
     def norm(self, name: str, source: str, skip: str, layer: Any) -> str:
         gain, shift = self.constant(f"{name}.gain", layer.weight), self.constant(f"{name}.shift", layer.bias)
-        return self.op("SkipLayerNormalization", source, skip, gain, shift, fused=True, epsilon=1e-12)
+        return self.op("LayerNormalization", self.op("Add", source, skip), gain, shift, epsilon=1e-12)
 
     def embeddings(self, layer: Any) -> str:
         words = layer.word_embeddings.weight.detach().numpy()
@@ -97,7 +99,9 @@ def to_onnx(bert: Any, peaks: dict[Any, np.ndarray]) -> bytes:
         [attended] = graph.linears(attended, {f"{number}.attended": layer.attention.output.dense})
         states = graph.norm(f"{number}.attended", attended, states, layer.attention.output.LayerNorm)
         [inner] = graph.linears(states, {f"{number}.inner": layer.intermediate.dense})
-        [outer] = graph.linears(graph.op("Gelu", inner, fused=True), {f"{number}.outer": layer.output.dense})
+        [outer] = graph.linears(
+            graph.op("Gelu", inner, fused=True), {f"{number}.outer": layer.output.dense}, GELU_ZERO_POINT
+        )
         states = graph.norm(f"{number}.outer", outer, states, layer.output.LayerNorm)
     shapes = {"ids": ["rows", "tokens"], "types": ["rows", "tokens"], "lengths": ["rows"]}
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, shape) for name, shape in shapes.items()]

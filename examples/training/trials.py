@@ -6,10 +6,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from sklearn.metrics import f1_score, roc_auc_score
-
 import parts
 from mixture import WEIGHTS, mixture
+from sklearn.metrics import f1_score, roc_auc_score
+
 from revtools.classify import fast, fast_training
 from revtools.classify.label import set_purpose
 from revtools.classify.lessons import Lessons

@@ -20,32 +20,22 @@ class Plan(NamedTuple):
     freedom: float
 
 
-_VECTORS = {"form": 0.2, "meaning": 0.2}
+def _plan(freedom: float, *trusted: str, **others: float) -> Plan:
+    return Plan(
+        dict.fromkeys(trusted, 1.0) | {name.replace("_", " "): trust for name, trust in others.items()}, freedom
+    )
+
+
 PLANS = {
-    "whole": Plan(
-        {"operation": 1, "sentence": 1, "signals": 1, "part": 1, "place": 1, "setting": 1, **_VECTORS, "context": 1},
-        0.015,
-    ),
-    "edit": Plan({"edit": 1, "edit signals": 1, "edit meaning": 0.25, "part": 1, "setting": 1, "context": 0.5}, 0.03),
-    "astray": Plan({"context": 1, "novelty": 1, "purpose": 1}, 0.3),
-    "again": Plan({"context": 1, "novelty": 1, "purpose": 1, "operation": 1}, 0.3),
-    "slight": Plan({"change": 1, "operation": 1, "sentence": 0.3}, 0.1),
-    "good": Plan(
-        {"operation": 1, "purpose": 3, "sentence": 1, "signals": 1, "novelty": 1, **_VECTORS, "context": 0.5}, 0.02
-    ),
-    "stock": Plan({"sentence": 1, "signals": 1, "novelty": 1}, 0.1),
-    "quality": Plan(
-        {
-            "operation": 2,
-            "change": 2,
-            "purpose": 2,
-            "sentence": 1,
-            "signals": 1,
-            "novelty": 1,
-            **_VECTORS,
-            "context": 1,
-        },
-        0.02,
+    "whole": _plan(0.015, "operation", "sentence", "signals", "part", "place", "setting", "context", form=0.2),
+    "edit": _plan(0.03, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
+    "astray": _plan(0.3, "context", "novelty", "purpose"),
+    "again": _plan(0.3, "context", "novelty", "purpose", "operation"),
+    "slight": _plan(0.3, "change", "operation", sentence=0.3),
+    "good": _plan(0.01, "operation", "sentence", "signals", "novelty", purpose=3, form=0.3, meaning=0.3, context=0.2),
+    "stock": _plan(0.1, "sentence", "signals", "novelty"),
+    "quality": _plan(
+        0.02, "sentence", "signals", "novelty", "context", operation=2, change=2, purpose=2, form=0.2, meaning=0.2
     ),
 }
 _TRUST_IN_START = 4

@@ -36,7 +36,7 @@ def label(records: Iterable[Record], *, model: Path | str | None = None, device:
 
 
 def set_purpose(revision: Revision, fitted: Fitted, chances: Array) -> None:
-    """Settle the type first: its purposes share their chances, so the likeliest purpose may be of the unlikelier type."""
+    """The type is settled first, since the likeliest purpose may belong to the unlikelier type."""
     is_content = np.array([type_of(purpose) == "content" for purpose in fitted.classes])
     allowed = is_content == (chances[is_content].sum() > fitted.settings.get("content_above", 0.5))
     best = int(np.argmax(chances * fitted.settings.get("emphasis", 1) * allowed))

@@ -7,8 +7,8 @@ from revtools.records import Record
 
 # These make up about a quarter of English prose, and next to none of any other language's.
 _COMMON = frozenset(
-    "the of and to that it for with are this be they not have you but would can their because is we should at by from "
-    "or more if there about when what people my our will were has had she his which".split()
+    """the of and to that it for with are this be they not have you but would can their because is we should at by
+    from or more if there about when what people my our will were has had she his which""".split()
 )
 _LEAST_SHARE = 0.08
 _LEAST_LETTERS = 60

@@ -54,12 +54,16 @@ class Lessons:
                 revision.get("purpose"),
                 revision.get("quality"),
                 self.groups_of(record) | {"revision": f"{place:09}:{number:09}"},
-                f"{note_of(record, 'import').get('format', 'other')}: {label_source(record, STAGE_OF_TARGET[setup.target], 'gold')}",
+                self._source(record),
             )
             for place, record in enumerate(self.records)
             for number, revision in self._taught(record)
         ]
         self.used = [self.records[place] for place in dict.fromkeys(item.record for item in self.items)]
+
+    def _source(self, record: Record) -> str:
+        labels = label_source(record, STAGE_OF_TARGET[self.setup.target], "gold")
+        return f"{note_of(record, 'import').get('format', 'other')}: {labels}"
 
     def _pair(self, record: Record) -> Pair:
         return Pair(record, resolve(record, "gold", self.setup.scheme), self.setup.device)
@@ -99,7 +103,8 @@ class Lessons:
             )
         if len(counts) < 2:
             raise RevtoolsError(
-                f"too few classes: every revision{within} is {next(iter(counts))}, so there is only one class. Add examples of another."
+                f"too few classes: every revision{within} is {next(iter(counts))}, so there is only one class. "
+                "Add examples of another."
             )
         if not folds:
             return

@@ -31,7 +31,8 @@ class Pair:
 
     def context_sentences(self, revision: Revision, kind: str) -> list[str]:
         """A context's sentences: the draft's own as long as it quotes them, and then whatever it splits into."""
-        text, found = self.context(revision, kind), []
+        text = self.context(revision, kind)
+        found: list[str] = []
         by_opening = self._by_opening[side_of(revision)]
         while text:
             candidates = (each for size in range(1, _OPENING + 1) for each in by_opening.get(text[:size], ()))

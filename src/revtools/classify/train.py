@@ -39,7 +39,7 @@ def train(
     device: Device = "auto",
     skip_errors: bool = False,
 ) -> list[Record]:
-    """Learn from gold labels. With `save`, write a model; with `folds`, return the records with out-of-fold predictions."""
+    """Learn from gold labels. `save` writes a model; `folds` returns the records with out-of-fold predictions."""
     for option, value, choices in (("target", target, Target), ("recipe", recipe, Recipe), ("split", split, Split)):
         require_choice(f"--{option}", value, get_args(choices))
     require_choice("--scheme", scheme, SCHEMES)

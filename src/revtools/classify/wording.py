@@ -8,7 +8,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Indel, Levenshtein
 from tokenizers import Tokenizer
 
-from revtools.models.tokens import plain
+from revtools.models.tokens import as_read
 
 
 def _words(text: str) -> frozenset[str]:
@@ -68,7 +68,7 @@ def _stem(word: str) -> str:
 @lru_cache(maxsize=2**12)
 def ideas(text: str) -> frozenset[str]:
     """The stems of a text's content words."""
-    words = _TOKEN.findall(plain(text).lower())
+    words = _TOKEN.findall(as_read(text).lower())
     return frozenset(_stem(word) for word in words if word not in _STOPS and word.isalnum())
 
 
@@ -77,7 +77,7 @@ def share(part: frozenset[str], whole: frozenset[str]) -> float:
 
 
 def sentence_features(text: str) -> list[float]:
-    text = plain(text)
+    text = as_read(text)
     words = text.split()
     names = sum(word[0].isupper() for word in words[1:] if len(word) > 1 and not word.startswith("I'"))
     sizes = (len(words), len(ideas(text)), text.count(","), names)
@@ -100,7 +100,7 @@ _BLOCK_KINDS = (
 
 def edit_features(old: str, new: str, dictionary: Tokenizer) -> list[float]:
     """What a modification added and removed. The encoder's vocabulary stands in for a spelling dictionary."""
-    old, new = plain(old), plain(new)
+    old, new = as_read(old), as_read(new)
     before, after = _TOKEN.findall(old.lower()), _TOKEN.findall(new.lower())
     blocks = [step for step in Levenshtein.opcodes(before, after) if step.tag != "equal"]
     spans: list[list[int]] = []

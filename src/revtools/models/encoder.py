@@ -138,6 +138,8 @@ def _onnx_network(file: Path) -> Network:
     options = onnxruntime.SessionOptions()
     # Batches run side by side instead: ONNX Runtime's own threads spin, which starves the other stages of a pipe.
     options.intra_op_num_threads = 1
+    # The graph comes fused as it should be. The optimiser would swap in a SkipLayerNormalization eight times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False
     options.log_severity_level = 3
     session = onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])

@@ -48,7 +48,8 @@ class TorchNetwork:
 
     def _linear(self, name: str, inputs: Any, stretch_of: str | None = None) -> Any:
         weights = self.weights
-        stretched = (inputs * weights[f"{stretch_of or name}.stretch"]).clamp(-128, 127)
+        stretch, zero = weights[f"{stretch_of or name}.stretch"], weights[f"{stretch_of or name}.zero"]
+        stretched = (inputs * stretch).clamp(-zero, 255 - zero)
         return stretched @ weights[f"{name}.weight"] * weights[f"{name}.scale"] + weights[f"{name}.bias"]
 
     def _norm(self, name: str, states: Any) -> Any:

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 MAX_TOKENS = 128
 # A token's type tells the encoder which side it stands on, and whether the other side has it too.
 KEPT_OLD, KEPT_NEW, REMOVED, ADDED = range(4)
+_START, _END = 101, 102  # [CLS] and [SEP] in BERT's vocabulary.
 _KEPT_AROUND_CHANGE = 6
 _MAX_CHARACTERS = 4000
 _QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -19,7 +20,7 @@ class Tokens(NamedTuple):
     types: list[int]
 
 
-def plain(text: str) -> str:
+def as_read(text: str) -> str:
     """Text as the models see it: one style of quotes and spaces, no mojibake, and no longer than any real sentence."""
     text = text[:_MAX_CHARACTERS].translate(_QUOTES)
     if re.search(r"[^\x00-\x7f]{2}", text):
@@ -31,7 +32,7 @@ def plain(text: str) -> str:
 
 def sentence_tokens(tokenizer: Tokenizer, text: str) -> Tokens:
     ids = _ids(tokenizer, text)[: MAX_TOKENS - 2]
-    return Tokens([tokenizer.token_to_id("[CLS]"), *ids, tokenizer.token_to_id("[SEP]")], [KEPT_OLD] * (len(ids) + 2))
+    return Tokens([_START, *ids, _END], [KEPT_OLD] * (len(ids) + 2))
 
 
 def edit_tokens(tokenizer: Tokenizer, old: str, new: str) -> Tokens:
@@ -49,9 +50,9 @@ def edit_tokens(tokenizer: Tokenizer, old: str, new: str) -> Tokens:
         else:
             sides[0].extend((token, REMOVED) for token in source)
             sides[1].extend((token, ADDED) for token in after[step.dest_start : step.dest_end])
-    room, separator = (MAX_TOKENS - 3) // 2, tokenizer.token_to_id("[SEP]")
+    room = (MAX_TOKENS - 3) // 2
     first, second = (_cut(side, room) for side in sides)
-    tokens = [(tokenizer.token_to_id("[CLS]"), KEPT_OLD), *first, (separator, KEPT_OLD), *second, (separator, KEPT_NEW)]
+    tokens = [(_START, KEPT_OLD), *first, (_END, KEPT_OLD), *second, (_END, KEPT_NEW)]
     return Tokens([token for token, _ in tokens], [kind for _, kind in tokens])
 
 
@@ -62,5 +63,5 @@ def _cut(side: list[tuple[int, int]], room: int) -> list[tuple[int, int]]:
 
 
 def _ids(tokenizer: Tokenizer, text: str) -> list[int]:
-    ids: list[int] = tokenizer.encode(plain(text), add_special_tokens=False).ids
+    ids: list[int] = tokenizer.encode(as_read(text), add_special_tokens=False).ids
     return ids

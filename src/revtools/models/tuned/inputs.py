@@ -8,7 +8,6 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from tokenizers import Encoding, Tokenizer
 
-from revtools.models.tokens import plain
 from revtools.models.tuned.recipes import RecipeName
 
 # Unchanged words kept on each side of a change, tried in turn when a revision alone is too long.
@@ -88,8 +87,8 @@ class Reader:
 
 
 def _clean(text: str) -> str:
-    # A piece at a time, since `plain` cuts long text and the changed words may be the last.
-    return " ".join(filter(None, map(plain, _PIECE.findall(text))))
+    # A piece at a time, since `as_read` cuts long text and the changed words may be the last.
+    return " ".join(filter(None, map(as_read, _PIECE.findall(text))))
 
 
 def _runs(old: str, new: str) -> list[_Run]:
