@@ -3,7 +3,7 @@
 import string
 
 WORDS = """add delete modify because so that is why it matters the a study found people like cats dogs nice very they
-are we use phones schools should start later old new""".split()  # noqa: SIM905
+are we use phones schools should start later old new""".split()
 
 
 def build(folder, positions=66):

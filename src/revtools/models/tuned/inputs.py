@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from tokenizers import Encoding, Tokenizer
 
+from revtools.models.tokens import as_read
 from revtools.models.tuned.recipes import RecipeName
 
 # Unchanged words kept on each side of a change, tried in turn when a revision alone is too long.
