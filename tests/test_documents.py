@@ -121,6 +121,22 @@ def test_words_that_a_program_hyphenated_are_whole_again(tmp_path):
     assert text_of(tmp_path / "a.pdf") == words.replace("\xad", "").strip()
 
 
+def test_a_pdf_keeps_text_that_only_looks_like_a_footnote_and_drops_bullets(tmp_path):
+    page = (
+        "<p>Cars give off CO<sub>2</sub> over many km<sup>3</sup> of air.</p><p>2 degrees is the limit.</p>"
+        "<p>3 nations agree:</p><ul><li>they walk</li><li>they cycle</li></ul>"
+    )
+    convert(write(tmp_path, {"a.html": page}), "docx:MS Word 2007 XML", tmp_path)
+    convert([tmp_path / "a.docx"], "pdf", tmp_path)
+    assert text_of(tmp_path / "a.pdf").split("\n\n") == [
+        "Cars give off CO2 over many km3 of air.",
+        "2 degrees is the limit.",
+        "3 nations agree:",
+        "they walk",
+        "they cycle",
+    ]
+
+
 def test_one_word_file_with_tracked_changes_gives_both_drafts(saved):
     (record,) = rev("align", saved / "tracked.docx").records
     assert (record["old"], record["new"]) == ("Dogs bark. Cats sleep. Fish swim.", "Dogs bark. Fish swim. Birds sing.")

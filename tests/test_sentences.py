@@ -91,6 +91,16 @@ def test_a_wrapped_draft_that_was_edited_afterwards_keeps_its_paragraphs():
     assert [each["paragraph"] for each in split(text)] == [0, 0, 0, 1, 1, 1, 2, 2]
 
 
+def test_a_line_that_ends_a_little_early_ends_no_paragraph_where_blank_lines_do():
+    text = (
+        "Our school should plant a garden behind the gym, where nothing\n"
+        "grows now but weeds. It would cost less than a single bus.\n"
+        "A garden would also give the science classes a place to go and\n"
+        "look at things.\n\nWe should start this spring."
+    )
+    assert [each["paragraph"] for each in split(text)] == [0, 0, 0, 1]
+
+
 def test_short_lines_stand_alone_in_a_wrapped_letter():
     text = "Ann Lee\nA Garden for Us\nDear Principal,\n" + wrapped(72, "\n") + "\nSincerely,\nAnn"
     assert [each["paragraph"] for each in split(text)] == [0, 1, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7]

@@ -183,7 +183,8 @@ class _Page(NamedTuple):
             and not following.words[0].islower()
         ):
             return False
-        if not full:
+        # Where paragraphs are marked, a line may end a little early: `fmt` evens lines out, and stops take two spaces.
+        if not full and not (self.marks_paragraphs and self.throughout and length > 0.85 * self.widest):
             return False
         if overlong or not self.throughout:
             return line is not first and (self.marks_paragraphs if overlong else True)

@@ -23,6 +23,8 @@ _PAGE_NUMBER = re.compile(r"\W*(page\s*)?\d{1,4}(\s*(of|/)\s*\d{1,4})?[\s\]–�
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]]*$")
 _ENDING = re.compile(r"ings?|a?[st]ions?|ments?|ness|i?ty|ous|(al)?ly|ble|tive|e[dr]|ies")
 """The last syllables of a word, which stand in no compound."""
+_BULLET = re.compile(r"\A[•◦▪●○■‣\uf0a7\uf0b7]\s*")
+"""The last two are Word's, from symbol fonts."""
 _MARGIN = 72
 """Points. Headers and footers stand within an inch of the edge."""
 
@@ -51,11 +53,11 @@ def pdf_paragraphs(data: bytes) -> list[str]:
     layout = _Layout(lines)
     paragraphs = [[lines[0].text]]
     for above, below in pairwise(lines):
-        if layout.parts(above, below, opens=len(paragraphs[-1]) == 1):
+        if _BULLET.match(below.text) or layout.parts(above, below, opens=len(paragraphs[-1]) == 1):
             paragraphs.append([])
         paragraphs[-1].append(below.text)
     words = Counter(re.findall(r"\w+(?:-\w+)*", " ".join(line.text for line in lines).lower()))
-    return _unwrapped(paragraphs, words)
+    return [_BULLET.sub("", paragraph) for paragraph in _unwrapped(paragraphs, words)]
 
 
 def _require_small_streams(data: bytes) -> None:
@@ -118,7 +120,7 @@ def _lines(page: Any, number: int, page_height: float) -> list[_Line]:
 
 
 def _without_footnotes(page: Any, text: str) -> str:
-    """A footnote is a line that opens with a number which stands in small type further up."""
+    """A footnote opens with a number that stands raised further up. Body text may too, as "2 million" after "km²"."""
     openings = {match[0]: match.start() for match in re.finditer(r"^\d{1,3}(?!\d)", text, re.MULTILINE)}
     if not openings:
         return text
@@ -127,9 +129,15 @@ def _without_footnotes(page: Any, text: str) -> str:
         box = page.get_charbox(index, loose=True)
         return float(box[3] - box[1])
 
+    def is_note(mark: re.Match[str], opening: int) -> bool:
+        body, number = mark.start() - 1, mark.start(1)
+        raised = page.get_charbox(number, loose=True)[1] > page.get_charbox(body, loose=True)[1]
+        set_apart = height(opening) < 0.95 * height(body) or text[opening + len(mark[1]) :][:1].isupper()
+        return raised and height(number) < 0.8 * height(body) and set_apart
+
     end, characters = len(text), list(text)
     for mark in re.finditer(r"(?<=[^\s\d])\s*(\d{1,3})(?!\d)", text):
-        if mark.start(1) < openings.get(mark[1], 0) and height(mark.start(1)) < 0.8 * height(mark.start() - 1):
+        if mark.start(1) < openings.get(mark[1], 0) and is_note(mark, openings[mark[1]]):
             end = min(end, openings[mark[1]])
             characters[slice(*mark.span())] = _GONE * len(mark[0])
     return "".join(characters[:end])
