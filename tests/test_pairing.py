@@ -33,6 +33,11 @@ def paired(folder, *rounds):
     [
         ({"ana.txt": "A", "Ben.txt": "B"}, {"ANA.md": "A", "ben final.txt": "B"}, ["ana", "Ben"]),
         ({"ana_draft1.txt": "A", "anabel_draft1.txt": "B"}, {"ana_v2.txt": "A", "annabel_draft2.txt": "C"}, ["ana"]),
+        (
+            {"Document1.txt": "A", "My essay.txt": "B", "My Tran.txt": "C"},
+            {"Document1.txt": "D", "My final draft.txt": "E", "My Tran final.txt": "C"},
+            ["My Tran"],
+        ),
         ({"ana1.txt": "A", "ben1.txt": "B"}, {"ana2.txt": "A", "ben2.txt": "B"}, ["ana", "ben"]),
         (
             {"s1.txt": "A", "s10.txt": "B", "s2.txt": "C"},

@@ -95,6 +95,25 @@ def test_namesakes_with_different_ids_are_not_paired(tmp_path):
     ]
 
 
+def test_namesakes_in_two_classes_are_two_writers(tmp_path, caplog):
+    wide = read(tmp_path, "a.csv", "name,class,old,new\nAlex,7A,A,B\nAlex,7B,C,D\nw1,7A,E,F\nw1,7B,G,H\n")
+    assert [each["writer"] for each in wide] == ["Alex", "Alex (7B)", "w1", "w1"]
+    assert "row 5: w1 has an earlier row too" in caplog.text
+    long = read(tmp_path, "a.csv", "name,class,draft,text\nAlex,7A,1,A\nAlex,7B,2,B\nBo Li,7A,1,C\nbo li,,2,D\n")
+    assert [(each["writer"], each["old"], each["new"]) for each in long] == [("Bo Li", "C", "D")]
+
+
+def test_two_essays_or_a_placeholder_make_no_pair(tmp_path):
+    rows = "name,topic,draft,text\nAl,Zoos,1,A\nAl,Cars,2,B\nBo,Zoos,1,C\nBo,Zoos,2,D\nCy,Zoos,1,E\nCy,Zoos,2,N/A\n"
+    assert [each["id"] for each in read(tmp_path, "a.csv", rows)] == ["Bo:1-2"]
+    assert [each["id"] for each in read(tmp_path, "a.csv", "name,old,new\nAl,A,-\nBo,C,D\n")] == ["Bo:1-2"]
+
+
+def test_a_gradebook_is_not_taken_for_the_drafts(tmp_path):
+    (record,) = read(tmp_path, "a.csv", "name,draft 1,draft 2\nAl,12.5,17\n")
+    assert "--scores" in record["error"]["message"]
+
+
 CANVAS = """Student,ID,SIS Login ID,Section,Quiz 1 (500),Essay Final (502),Essay Draft (501),Current Score,Final Score
     Points Possible,,,,5.00,50.00,20.00,(read only),(read only)
 "Ruiz, Ana",4411,aruiz,1,5,41.50,12.00,70,70
@@ -132,12 +151,22 @@ def test_namesakes_get_no_scores_without_an_id(tmp_path, caplog):
         "Grades\n\nNAME;After;Before\nRUIZ, ANA;8;6,5\n",
         "First name,Last name,ID number,Assignment: Cars 1 (Real),Assignment: Cars 2 (Real),"
         "Course total (Real)\nAna,Ruiz,,6.5,8,14.5\n",
+        "name,Essay 2 Final (502),Final Exam (503),Essay 2 Rough Draft (501)\nAna Ruiz,8,90,6.5\n",
+        "name,Cars v2,Quiz,Cars\nAna Ruiz,8,3,6.5\n",
         "student,draft,score\nAna Ruiz,2,8\nAna Ruiz,1,6.5\n",
         "email,period,old_score,new_score\nana.ruiz@school.example,3,6.5,8\n",
     ],
 )
 def test_other_gradebooks(tmp_path, gradebook):
     assert scores(tmp_path, ["ana_ruiz"], gradebook) == {"ana_ruiz": {"old_score": 6.5, "new_score": 8}}
+
+
+@pytest.mark.parametrize(
+    "columns", ["Essay Draft,Final Exam", "Quiz 1,Test 2", "Essay 1 Final,Essay 2 Draft", "Absences,Grade"]
+)
+def test_columns_that_are_not_drafts_of_one_essay_are_not_taken_for_them(tmp_path, columns):
+    with pytest.raises(revtools.UsageError, match="--score-columns"):
+        scores(tmp_path, ["ana"], f"name,{columns}\nana,6,8\n")
 
 
 def test_scores_join_jsonl_and_unclear_columns_must_be_named(tmp_path):

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
 from revtools.errors import RecordError, log
 from revtools.formats.gradebook import DRAFT_COLUMNS, SCORE_WORDS, Score, draft_numbers, score_fields, score_in
 from revtools.formats.names import in_draft_order, is_draft_name
-from revtools.formats.tables import Table, TableRow, read_table
+from revtools.formats.tables import Table, TableRow, is_blank, read_table
 from revtools.records import REVISION_CHOICES, Record, pair_id
 from revtools.schema import ALIGNMENT_FIELDS
 from revtools.streams import failed
@@ -18,6 +18,7 @@ _WRITER_COLUMNS = (
     "writer", "student", "author", "student_name", "name", "full_name", "participant", "writer_id", "student_id",
     "author_id", "participant_id", "username", "user", "email",
 )  # fmt: skip
+_GROUP_COLUMNS = ("class", "section", "period", "class_period", "teacher", "school")
 _TEXT_COLUMNS = ("text", "essay", "essay_text", "draft_text", "full_text", "content", "body", "response", "submission")
 _SERIES_COLUMNS = ("assignment", "prompt", "topic", "task", "essay_id")
 _RESERVED = {
@@ -62,11 +63,26 @@ class _Writers:
     """Names for the rows' writers. Namesakes whom another column tells apart get names of their own."""
 
     def __init__(self) -> None:
-        self.first: dict[str, list[str]] = {}
+        self.known: dict[str, list[tuple[str, dict[str, str]]]] = {}
 
     def of(self, row: TableRow) -> str:
-        name, *others = [row.cells[key] for key in _WRITER_COLUMNS if row.cells.get(key)] or [""]
-        return name if self.first.setdefault(name, others) == others else f"{name} ({', '.join(others)})"
+        name = next(filter(None, map(row.cells.get, _WRITER_COLUMNS)), "")
+        if not name:
+            return ""
+        # Two classes may each have an Alex, but an id such as w12 is one writer's in every class.
+        columns = _WRITER_COLUMNS if re.search(r"\d", name) else _WRITER_COLUMNS + _GROUP_COLUMNS
+        facts = {key: cell for key in columns if (cell := row.cells.get(key)) and cell != name}
+        namesakes = self.known.setdefault(_folded(name), [])
+        for writer, known in namesakes:
+            if all(_folded(known.get(key, cell)) == _folded(cell) for key, cell in facts.items()):
+                known |= facts
+                return writer
+        namesakes.append((f"{name} ({', '.join(facts.values())})" if namesakes else name, facts))
+        return namesakes[-1][0]
+
+
+def _folded(cell: str) -> str:
+    return " ".join(cell.casefold().split())
 
 
 def _wide(table: Table, drafts: list[str]) -> Iterator[Record]:
@@ -87,15 +103,22 @@ def _wide(table: Table, drafts: list[str]) -> Iterator[Record]:
             name = own_id if own_id and len(drafts) == 2 else (own_id or writer) and f"{own_id or writer}:{numbers}"
             name = name or pair_id(**texts)
             if name in seen:
+                if writer and not own_id and not _first(keys, _SERIES_COLUMNS):
+                    log.warning(
+                        f"{table.place(row)}: {writer} has an earlier row too, and is taken for the same writer. If "
+                        "they are two, add a column `student id`."
+                    )
                 name = f"{name} (row {row.number})"
             seen.add(name)
             record = {"id": name} | ({"writer": writer} if writer else {}) | _others(row, used) | {"drafts": numbers}
             try:
                 if row.fault:
                     raise RecordError(row.fault)
-                if empty := [table.columns[key] for key in (old, new) if not row.cells[key]]:
+                if empty := [table.columns[key] for key in (old, new) if is_blank(row.cells[key])]:
                     log.warning(f"{table.place(row)}: {name} is left out, since it has no {empty[0]!r} draft.")
                     continue
+                if all(re.fullmatch(r"[\d.,/%]{1,9}", text) for text in texts.values()):
+                    raise RecordError("its drafts are numbers, not essays. Name a gradebook after --scores.")
                 marks = (score_in(row.cells.get(scores.get(key, ""), "")) for key in (old, new))
                 yield record | texts | score_fields(*marks)
             except RecordError as error:
@@ -121,7 +144,7 @@ def _long(table: Table, writer_column: str, draft_column: str, text_column: str)
         if row.fault or not row.cells[writer_column] or not row.cells[draft_column]:
             fault = row.fault or f"the row needs a {writer_column} and a {draft_column}. Fill in both on every row."
             yield failed({"id": f"row {row.number}"}, "read", f"{table.place(row)}: {fault}")
-        elif row.cells[text_column]:
+        elif not is_blank(row.cells[text_column]):
             writers.setdefault(names.of(row) or row.cells[writer_column], []).append(row)
         else:
             log.warning(f"{table.place(row)} is left out, since it has no text.")
@@ -152,12 +175,15 @@ def _long(table: Table, writer_column: str, draft_column: str, text_column: str)
             else:
                 yield record | score_fields(*marks)
 
+    # A column such as `assignment` parts a writer's essays, unless it merely differs from draft to draft.
+    uses = {(row.cells.get(series_column, ""), numbers[row.cells[draft_column]]) for row in chain(*writers.values())}
+    if len(uses) == len(dict(uses)):
+        series_column = ""
     for writer, rows in writers.items():
         series: dict[str, list[TableRow]] = {}
         for row in rows:
             series.setdefault(row.cells.get(series_column, ""), []).append(row)
-        # A column such as `assignment` parts a writer's essays, unless it merely differs from draft to draft.
-        if len({numbers[row.cells[draft_column]] for row in rows}) == len(rows) == len(series) or len(series) == 1:
+        if len(series) == 1:
             series = {"": rows}
         for title, members in series.items():
             yield from course(writer, re.sub(":$", "", f"{writer}:{title}"), members)

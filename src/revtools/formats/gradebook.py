@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from revtools.errors import RecordError, RevtoolsError, UsageError, log
-from revtools.formats.names import draft_rank, in_draft_order, is_draft_name, plain, words_in
+from revtools.formats.names import draft_rank, is_draft_name, plain, without_draft_words, words_in
 from revtools.formats.tables import Table, TableRow, is_blank, key_of, number_in, read_table
 from revtools.records import Record
 from revtools.schema import SIDES
@@ -186,16 +186,12 @@ class Gradebook:
             choices = [[key for key in scores if key in names] for names in (SCORE_WORDS, ("avg_total",), scores)]
         else:
             choices = [
-                [key for key in scores if key in ("old_score", "new_score")],
-                [key for key in scores if is_draft_name(_title(key), *SCORE_WORDS)],
-                [key for key in scores if {"draft", "final", "revised", "revision"} & set(words_in(key))],
-                scores,
+                [key for key in ("old_score", "new_score") if key in scores],
+                _oldest_first({key: _title(key) for key in scores if is_draft_name(_title(key), *SCORE_WORDS)}),
+                _drafts_of_one_assignment(scores),
             ]
         for chosen in choices:
-            if len(chosen) == (count or max(2, len(chosen))) and (count or all(map(_is_about_draft, chosen))):
-                titles = {_title(key): key for key in chosen}
-                ordered = len(titles) == len(chosen) and in_draft_order(list(titles))
-                chosen = [titles[title] for title in ordered] if ordered else chosen
+            if len(chosen) == (count or max(2, len(chosen))):
                 log.info(f"scores are from {', then '.join(repr(headings[key]) for key in chosen)}.")
                 return chosen
         raise UsageError(
@@ -223,8 +219,25 @@ def _title(key: str) -> str:
     return re.sub(r"^assignment_(?=\D)|_(\d{3,}|real)$", "", key)
 
 
-def _is_about_draft(key: str) -> bool:
-    return draft_rank(_title(key)) is not None
+def _oldest_first(names: dict[str, str]) -> list[str]:
+    """The columns in the order of the drafts that they name; none if two name the same."""
+    ranks = {draft_rank(name) or 0: key for key, name in names.items()}
+    return [ranks[rank] for rank in sorted(ranks)] if len(ranks) == len(names) else []
+
+
+def _drafts_of_one_assignment(keys: list[str]) -> list[str]:
+    """Columns whose names differ only in words like "draft" and "final". A final exam is no final draft."""
+    if len({re.sub(r"\d$", "", _title(key)) for key in keys}) == 1:  # "Cars 1" and "Cars 2", and no other scores.
+        return _oldest_first({key: _title(key)[-1:] for key in keys})
+    assignments: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
+    for key in keys:
+        words = list(words_in(_title(key)))
+        subject = tuple(word for word in words_in(without_draft_words(_title(key))) if word not in SCORE_WORDS)
+        for word in filter(words.__contains__, subject):  # The 2 of "Essay 2 Final" is no draft's number.
+            words.remove(word)
+        assignments[subject][key] = " ".join(words)
+    revised = [names for names in assignments.values() if len(names) > 1 or "draft" in next(iter(names))]
+    return _oldest_first(revised[0]) if len(revised) == 1 else []
 
 
 def _spellings(name: str) -> list[str]:

@@ -15,7 +15,8 @@ _STAGES = {
 _DRAFT = r"(?:draft|version|ver|revision|rev|attempt)"
 _DRAFT_WORDS = re.compile(
     rf"(?<![^\W_])(?:(?:rough|final|first|second|third)?{_DRAFT}(?:\d|[ _#-]+(?:0?\d|one|two|three))?"
-    rf"|{'|'.join(_STAGES)}|first|second|third|1st|2nd|3rd|essay|paper|copy(?: of)?|untitled|document|submission)"
+    rf"|{'|'.join(_STAGES)}|first|second|third|1st|2nd|3rd|essay|paper|copy(?: of)?|submission"
+    r"|(?:untitled|document|doc)\d?|my(?=[ _-]+(?:essay|paper|draft|final|rough|first|second|revis)))"
     r"(?![^\W_])|\(\d\)|draft[ _-]?\d(?!\d)",
     re.IGNORECASE,
 )
