@@ -75,3 +75,10 @@ def test_check_loads_nothing_heavy():
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "rich.console" in loaded
     assert not loaded & {"torch", "transformers", "sklearn", "scipy", "gensim", "openai", "jinja2"}
+
+
+def test_a_row_that_is_left_out_is_on_the_overview_alone(tmp_path):
+    (tmp_path / "a.csv").write_text("name,old,new\nAlma,Cats nap.,\nBo,Cats nap.,Cats nap!\nCy,Dogs run.,Dogs run!\n")
+    rev("check", "a.csv", "--html", "class.html", cwd=tmp_path)
+    assert "Alma:1-2 is left out" in (tmp_path / "class.html").read_text()
+    assert "Alma" not in (tmp_path / "class-students" / "bo.html").read_text()

@@ -9,9 +9,7 @@ from revtools.cli import inputs, options, pipes
 
 def command(
     paths: inputs.Paths = None,
-    lines: Annotated[
-        bool, Option("--lines", help="Take each line as a sentence, and a blank line as a paragraph break.")
-    ] = False,
+    lines: inputs.Lines = False,
     redo: Annotated[bool, Option("--redo", help="Align the sentences of aligned records afresh.")] = False,
     resplit: Annotated[bool, Option("--resplit", help="Like --redo, and split the drafts again too.")] = False,
     scores: inputs.Scores = None,

@@ -25,7 +25,7 @@ def command(
     score_columns: inputs.ScoreColumns = None,
     encoding: inputs.Encoding = None,
     dry_run: inputs.DryRun = False,
-    lines: Annotated[bool, Option("--lines", help="Take each line as a sentence, as `rev align` does.")] = False,
+    lines: inputs.Lines = False,
     scheme: options.SchemeOption = None,
     purpose_model: PurposeModel = None,
     quality_model: QualityModel = None,
@@ -44,10 +44,6 @@ def command(
     """
     if jsonl and html and to_stdout(html):
         raise UsageError("with --jsonl, --html needs a path, such as report.html.")
-    with _warnings() as remarks:
-        source = inputs.source(
-            paths, "check", scores=scores, score_columns=score_columns, encoding=encoding, dry_run=dry_run
-        )
     stages = partial(
         revtools.check,
         lines=lines,
@@ -58,21 +54,25 @@ def command(
         device=device,
     )
     watch = pipes.Watch()
-    records = watch.run(stages, source)
-    if not jsonl:
-        write_report(records, html, output, remarks=remarks)
-    elif html:
-        kept = list(records)
-        write_report(kept, html, None, remarks=remarks)
-        pipes.write_records(kept, output)
-    else:
-        pipes.write_records(records, output)
+    with _warnings() as remarks:
+        source = inputs.source(
+            paths, "check", scores=scores, score_columns=score_columns, encoding=encoding, dry_run=dry_run
+        )
+        records = watch.run(stages, source)
+        if not jsonl:
+            write_report(records, html, output, remarks=remarks)
+        elif html:
+            kept = list(records)
+            write_report(kept, html, None, remarks=remarks)
+            pipes.write_records(kept, output)
+        else:
+            pipes.write_records(records, output)
     watch.finish()
 
 
 @contextmanager
 def _warnings() -> Iterator[list[str]]:
-    """Files left out of a class belong on its overview too, which is read long after stderr has scrolled away."""
+    """Files, rows and scores left out of a class belong on its overview too, which is read long after stderr."""
     said: list[str] = []
 
     def keep(entry: logging.LogRecord) -> bool:

@@ -33,6 +33,7 @@ Encoding = Annotated[
     str | None,
     Option("--encoding", metavar="NAME", help="Of text files, if it is not UTF-8, UTF-16 or Windows-1252."),
 ]
+Lines = Annotated[bool, Option("--lines", help="Take each line as a sentence, and a blank line as a paragraph break.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show which drafts would be paired, and stop.")]
 
 _JSONL = (".jsonl", ".ndjson", ".json")
