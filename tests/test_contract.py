@@ -184,11 +184,12 @@ def test_a_line_past_the_limit_is_refused_under_a_memory_cap(raw):
     assert "64 MiB" in refused["error"]["message"] and aligned["revisions"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_run_leaves_the_earlier_file(number, raw, tmp_path):
     output = tmp_path / "out.jsonl"
     output.write_text("earlier\n")
-    with start("align", "-o", output) as process:
+    # Under `nohup`, the command would inherit an ignored SIGHUP.
+    with start("align", "-o", output, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
         process.stdin.write(jsonl(raw).encode())
         process.stdin.flush()
         deadline = time.monotonic() + 120
@@ -223,3 +224,35 @@ def test_rev_hands_lines_over_to_the_system_reverser(tmp_path):
     assert shell("echo a/b/cd | rev | cut -d/ -f1 | rev; rev lines", cwd=tmp_path).out == "cd\nreward\n"
     (tmp_path / "align").write_text("a file that shares a command's name\n")
     assert rev("align", "lines", "lines", cwd=tmp_path).records[0]["unchanged"] == [[0, 0]]
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("al", "align"), ("roles fit --sa", "--save")])
+def test_the_shell_gets_completions_without_a_terminal(typed, offered):
+    asking = {"_REV_COMPLETE": "complete_bash", "COMP_WORDS": f"rev {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert rev(env=asking).out.split() == [offered]
+
+
+def test_a_closed_stream_costs_no_data(inputs, tmp_path):
+    script = "cat > in; rev label in 2>&-; rev label in -o out >&-; cat out"
+    assert shell(script, stdin=inputs["label"], cwd=tmp_path).records == inputs["label"] * 2
+
+
+def test_a_bad_record_is_named_by_an_id_of_zero():
+    assert "line 1: 0: `old` is missing" in rev("align", stdin=[{"id": 0}], code=1).err
+    assert "record 1 (0): `old` is missing" in rev("stats", stdin=[{"id": 0}], code=1).err
+
+
+@pytest.mark.parametrize("path", ["pairs.jsonl", ESSAYS])
+@pytest.mark.parametrize("name", ["align", "label", "stats"])
+def test_a_function_that_is_given_a_path_names_the_reader(name, path):
+    with pytest.raises(revtools.UsageError, match="read_records"):
+        list(getattr(revtools, name)(path))
+
+
+@pytest.mark.parametrize("name", ["predict", "roles"])
+def test_gold_of_another_kind_does_not_stand_in_for_purposes(name, raw):
+    [record], stage = revtools.align(raw[:1]), getattr(revtools, name)
+    source = {"alignment": "human", "annotators": ["ana", "ben"]}
+    assert "`rev label`" in next(stage(record | {"gold": {"source": source}}))["error"]["message"]
+    [unlabelled] = stage(record | {"gold": {"source": source | {"purpose": "human"}}})
+    assert unlabelled["revisions"] == record["revisions"] and "error" not in unlabelled

@@ -317,3 +317,13 @@ def test_the_whole_pipe_from_raw_drafts(argrewrite, tmp_path):
     page = rev("eval", judged, "--format", "table", env={"COLUMNS": "80"}).out
     assert max(map(len, page.splitlines())) <= 80 and "purpose confusion" in page
     assert json.dumps(rows) == json.dumps(revtools.eval(revtools.read_records(judged)))
+
+
+def test_a_code_from_another_system_gives_its_quality_and_by_takes_commas():
+    gold = [{"purpose": "evidence", "rer": code} for code in ("relevant", "repeated")]
+    record = additions("a", gold, [{"rer": "relevant"}, {"rer": "minimal"}])
+    rows = revtools.eval([record], by="op, purpose", brief=True)
+    assert [(row["table"], row["op"], row["purpose"], row["accuracy"]) for row in rows] == [
+        ("quality", "add", "evidence", 1),
+        ("rer", "add", "evidence", 0.5),
+    ]

@@ -121,4 +121,6 @@ def test_a_model_that_cannot_be_used_says_why(damage, message, tmp_path):
 
 
 def edit_card(folder, **changes):
-    (folder / "card.json").write_text(json.dumps(json.loads((folder / "card.json").read_text()) | changes))
+    card = json.loads((folder / "card.json").read_text())
+    card.pop("checksum", None)  # So that the check behind it is reached.
+    (folder / "card.json").write_text(json.dumps(card | changes))

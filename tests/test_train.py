@@ -1,6 +1,7 @@
 import copy
 import json
 
+import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 from support import rev, shell
@@ -126,6 +127,22 @@ def test_saving_destroys_nothing(gold, tmp_path):
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
     revtools.train(gold, target="rer", save=tmp_path / "model")
     assert json.loads((tmp_path / "model" / "card.json").read_text())["target"] == "rer"
+
+
+def test_a_place_that_cannot_be_written_is_refused_before_any_long_work(gold, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(revtools.UsageError, match="cannot save in"):
+        revtools.train(gold, save=tmp_path / "file" / "model", recipe="finetune", encoder="never/loaded")
+
+
+def test_a_changed_card_is_damage(gold, tmp_path):
+    revtools.train(gold, target="rer", save=tmp_path, seed=np.int64(1))
+    assert "error" not in next(revtools.predict(gold, model=tmp_path))
+    card = json.loads((tmp_path / "card.json").read_text())
+    for change in ({"contexts": ["long"]}, {"classes": card["classes"][::-1]}):
+        (tmp_path / "card.json").write_text(json.dumps(card | change))
+        with pytest.raises(revtools.RevtoolsError, match=r"damaged \(card.json has changed"):
+            revtools.predict(gold, model=tmp_path)
 
 
 def test_first_figures_on_argrewrite(argrewrite):

@@ -189,10 +189,12 @@ def label_source(record: Record, stage: str, labels: Labels | None = None) -> st
 def require_purposes(record: Record, labels: Labels | None = None) -> None:
     """Raise unless the record is aligned and has purposes to go on. Gold that leaves revisions unlabelled will do."""
     require_alignment(record)
-    if label_source(record, "label", labels) or ("gold" in record and uses_gold(record, "label", labels)):
+    # Gold that names its sources, and none for purposes, is gold of another kind.
+    may_have_gold = "gold" in record and not (record["gold"].get("source") and record["revisions"])
+    if label_source(record, "label", labels) or (may_have_gold and uses_gold(record, "label", labels)):
         return
     if labels == "gold":
-        raise RecordError("the record has no gold labels. Get them with `rev import`, or leave out `--labels gold`.")
+        raise RecordError("the record has no gold purposes. Get them with `rev import`, or leave out `--labels gold`.")
     raise RecordError("the revisions have no purposes. Run `rev label` first.")
 
 
@@ -214,6 +216,8 @@ def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None 
             revision["unsure"] = verdict_of(record, revision) == "unsure"
             revision["quality"] = quality_of(revision["rer"], revision["op"], in_force)
             revision.get("probability", {}).pop("successful", None)
+        elif "rer" in revision:
+            revision.setdefault("quality", quality_of(revision["rer"], revision["op"], in_force))
         resolved.append(revision)
     return resolved
 
@@ -269,6 +273,12 @@ class Where:
         """Whether the record meets the conditions that are not about single revisions."""
         own = {field: values for field, values in self.wanted.items() if field not in REVISION_CHOICES}
         return all(_spelled(field_value(record, {}, field)) in values for field, values in own.items())
+
+
+def field_names(by: Iterable[str] | str | None) -> list[str]:
+    """The distinct fields of `--by`, given as a list or with commas."""
+    given = by.split(",") if isinstance(by, str) else by or ()
+    return list(dict.fromkeys(field.strip() for field in given if field.strip()))
 
 
 def _spelled(value: Any) -> str:

@@ -119,7 +119,7 @@ def _validator() -> SchemaValidator:
     gold = _object(
         {},
         revisions=core.list_schema(_object(group, **verdicts)),
-        source=core.dict_schema(text, text),
+        source=_object({}, alignment=text, purpose=text, rer=text, quality=text),
         old_spans=pairs,
         new_spans=pairs,
     )

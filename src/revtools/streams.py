@@ -4,9 +4,10 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from os import PathLike
 from typing import Any
 
-from revtools.errors import RecordError, RevtoolsError, log
+from revtools.errors import RecordError, RevtoolsError, UsageError, log
 from revtools.records import Record, require_alignment
 from revtools.schema import validate
 
@@ -26,6 +27,8 @@ def error_of(record: Any) -> str | None:
 
 def as_stream(records: Iterable[Record]) -> Iterable[Record]:
     """Take a lone record as a stream of one, where iterating would give its keys."""
+    if isinstance(records, str | PathLike):
+        raise UsageError("this takes records, not text or a path. Get them with `read_records` or `read_drafts`.")
     return [records] if isinstance(records, dict) else records
 
 
@@ -90,7 +93,7 @@ def sound(
             check(record)
         except RecordError as error:
             if not skip_errors:
-                name = f" ({record['id']})" if isinstance(record, dict) and record.get("id") else ""
+                name = f" ({record['id']})" if isinstance(record, dict) and record.get("id") not in (None, "") else ""
                 raise RevtoolsError(
                     f"record {number}{name}: {error} To leave bad records out, pass --skip-errors."
                 ) from None

@@ -8,7 +8,7 @@ from revtools.analysis.scores import class_rows, confusion_rows, probability_row
 from revtools.analysis.significance import baseline_rows
 from revtools.errors import RevtoolsError, UsageError, require_choice
 from revtools.labels import SCHEMES, Scheme
-from revtools.records import Record, Row, Where
+from revtools.records import Record, Row, Where, field_names
 from revtools.streams import sound
 
 _OWN_COLUMNS = {"table", "figure", "target", "class", "n", "gold", "run", "scheme", "score", "baseline", "agreement"}
@@ -21,7 +21,7 @@ def eval(
     baseline: Iterable[Record] | None = None,
     agreement: Iterable[Record] | None = None,
     where: Iterable[str] | str | None = None,
-    by: Sequence[str] | str = (),
+    by: Sequence[str] | str | None = None,
     scheme: Scheme | None = None,
     seed: int = 0,
     brief: bool = False,
@@ -33,7 +33,7 @@ def eval(
     instead. `brief` leaves out the rows for classes and confusion. `seed` draws the bootstrap's resamples.
     """
     require_choice("--scheme", scheme, SCHEMES)
-    conditions, fields = Where(where), [by] if isinstance(by, str) else list(by)
+    conditions, fields = Where(where), field_names(by)
     if taken := _OWN_COLUMNS.intersection(fields):
         raise UsageError(f"--by cannot take {min(taken)}, which is a column of the result. Rename that field.")
     checked = sound(records, skip_errors=skip_errors)
@@ -61,7 +61,8 @@ def _runs(records: Iterable[Record], collector: Collector, name: str) -> list[Ru
     raise RevtoolsError(
         f"nothing to score: no revision in {name} has both gold and a prediction"
         f"{' and meets --where' * bool(collector.where.conditions)}. Get gold with `rev import`, then run "
-        "`rev align --redo`, `rev label`, `rev predict` or `rev train --folds N`."
+        "`rev align --redo`, `rev label`, `rev predict` or `rev train --folds N`. "
+        "An alignment is scored only if `gold.source` has `alignment` and `provenance` has `align`."
     )
 
 

@@ -8,7 +8,7 @@ from revtools.analysis import counts, links
 from revtools.analysis.tally import Group, Key, Tally
 from revtools.errors import RevtoolsError, UsageError, log, require_choice
 from revtools.labels import SCHEMES, Labels, Scheme
-from revtools.records import REVISION_CHOICES, Record, Row, Where, require_alignment
+from revtools.records import REVISION_CHOICES, Record, Row, Where, field_names, require_alignment
 from revtools.roles.regression import FEWEST_WRITERS
 from revtools.roles.scores import ScoreBook
 from revtools.roles.vocabulary import Array
@@ -34,8 +34,7 @@ def stats(
     """Summary rows, each naming its `table`. In `by` and `where`, `role` stands for a pair's largest role."""
     require_choice("--labels", labels, get_args(Labels))
     require_choice("--scheme", scheme, SCHEMES)
-    given = by.split(",") if isinstance(by, str) else by or ()
-    fields = list(dict.fromkeys(field.strip() for field in given if field.strip()))
+    fields = field_names(by)
     tally, book = Tally(fields, Where(where), labels, scheme), ScoreBook(score_range)
 
     def check(record: Record) -> None:

@@ -51,6 +51,7 @@ def train(
         raise UsageError("--encoder and --epochs belong to fine-tuning. Add --recipe finetune, or leave them out.")
     if save is not None:
         store.check_destination(save)
+    seed = int(seed)  # One of numpy's could not be written to the card or the records.
     kinds = parse_kinds("--context", contexts) or _default_contexts(target, recipe)
     setup = Setup(target, recipe, tuple(kinds), scheme or DEFAULT_SCHEME, choose_device(device))
     lessons = Lessons(records, setup, Where(where), skip_errors)

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from functools import wraps
 from importlib import import_module
 from keyword import iskeyword
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from revtools.cli import messages
 from revtools.cli.launch import COMMANDS
@@ -39,9 +41,17 @@ def _root(
     """
 
 
+class _Commands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        """`roles` takes file names, so it cannot be a group: `roles fit` is one command with a space in its name."""
+        two_words = " ".join(args[:2])
+        return super().resolve_command(ctx, [two_words, *args[2:]] if two_words in self.commands else args)
+
+
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     """Each command's module has a function `command`. A `SUBCOMMANDS` dict there adds two-word commands."""
     app = typer.Typer(
+        cls=_Commands,
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -74,13 +84,15 @@ def run(arguments: list[str]) -> None:
     arguments = [argument for argument in arguments if argument != "--debug"]
     known = bool(arguments) and arguments[0] in COMMANDS
     messages.listen(f"rev {arguments[0]}" if known else "rev")
-    # Leaving by an exception lets half-written output be removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # Closed, as by `2>&-`.
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    # Leaving by an exception lets half-written output be removed. A signal that `nohup` ignores stays ignored.
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
-        app = build((arguments[0],) if known else COMMANDS)
-        if " ".join(arguments[:2]) in (command.name for command in app.registered_commands):
-            arguments[:2] = [" ".join(arguments[:2])]
-        app(arguments)
+        build((arguments[0],) if known else COMMANDS)(arguments)
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:

@@ -54,7 +54,7 @@ def command(
         baseline=pipes.read(baseline, "eval") if baseline else None,
         agreement=pipes.read(second, "eval") if second else None,
         where=where,
-        by=options.fields(by),
+        by=by,
         scheme=scheme,
         seed=seed,
         brief=brief,

@@ -38,7 +38,8 @@ def rev() -> None:
 
 def _meant_for_reverser(arguments: list[str]) -> bool:
     if not arguments:
-        return not os.isatty(0)
+        # A shell asks for completions with no arguments too, and not always from a terminal.
+        return not os.isatty(0) and "_REV_COMPLETE" not in os.environ
     return arguments[0] not in COMMANDS and all(
         os.access(name, os.F_OK) and not Path(name).is_dir() for name in arguments
     )

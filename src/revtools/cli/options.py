@@ -11,7 +11,7 @@ from revtools.labels import Labels, Scheme
 from revtools.models.devices import Device, choose_device
 
 Files = Annotated[
-    list[Path] | None, Argument(metavar="[FILE]...", help="JSONL records. Without one, stdin.", show_default=False)
+    list[Path] | None, Argument(metavar="FILE", help="JSONL records. Without one, stdin.", show_default=False)
 ]
 Output = Annotated[
     Path | None, Option("-o", "--output", metavar="FILE", help="Write here, whole or not at all, in place of stdout.")

@@ -83,7 +83,7 @@ class Watch:
             item = waiting.popleft()
             if (message := error_of(record)) and not item.reported:
                 self.failures += 1
-                place = dict.fromkeys(str(part)[:200] for part in (item.origin, record.get("id")) if part)
+                place = dict.fromkeys(str(part)[:200] for part in (item.origin, record.get("id")) if part or part == 0)
                 messages.say(": ".join([*place, message]))
             yield record
 

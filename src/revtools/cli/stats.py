@@ -26,7 +26,7 @@ def command(
     """
     rows = revtools.stats(
         pipes.read(files, "stats"),
-        by=options.fields(by),
+        by=by,
         where=where,
         labels=labels,
         scheme=scheme,

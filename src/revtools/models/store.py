@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,10 @@ BUNDLED = Path(__file__).parent / "bundled"
 def check_destination(folder: Path | str) -> None:
     """Refuse, before any long work, a place where saving would destroy something other than a model."""
     folder = Path(folder)
+    # The model is written beside its place, and then moved in.
+    parent = next(each for each in (*folder.resolve().parents, Path("/")) if each.exists())
+    if not parent.is_dir() or not os.access(parent, os.W_OK | os.X_OK):
+        raise UsageError(f"cannot save in {folder}: {parent} is no folder that you may write in. Choose another place.")
     if not folder.exists():
         return
     if not folder.is_dir():
@@ -40,6 +45,7 @@ def save(folder: Path | str, card: Card, write_weights: Callable[[Path], object]
         write_weights(partial)
         files = {name: _checksum(partial / name) for name in _files(partial)}
         full = {"revtools_format": FORMAT, "version": __version__, **card, "files": files}
+        full["checksum"] = _card_checksum(full)
         (partial / CARD).write_text(json.dumps(full, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
@@ -56,6 +62,8 @@ def opened(folder: Path | str, *targets: str) -> Iterator[Card]:
                 f"the model in {folder} has format {card['revtools_format']}, and this release reads {FORMAT}. "
                 "Upgrade revtools."
             )
+        if "checksum" in card and card["checksum"] != _card_checksum(card):
+            raise ValueError(f"{CARD} has changed")
         if card["target"] not in targets:
             raise UsageError(
                 f"the model in {folder} predicts {card['target']}, and this needs a model of {' or '.join(targets)}."
@@ -82,6 +90,12 @@ def identity(folder: Path | str, card: Card) -> str:
 
 def _files(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+
+
+def _card_checksum(card: Card) -> str:
+    """The card says how to read the weights, so a changed class or context would give wrong labels without a word."""
+    fields = {name: value for name, value in card.items() if name != "checksum"}
+    return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
 
 
 def _checksum(path: Path) -> str:
