@@ -16,7 +16,7 @@ from revtools.streams import error_of
 Paths = Annotated[
     list[Path] | None,
     Argument(
-        metavar="[PATH]...",
+        metavar="PATH",
         help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked "
         "changes; or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
         show_default=False,
