@@ -5,7 +5,7 @@ tell the cases apart only by reading the context.
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from real_sentences import labelled
 
@@ -20,22 +20,35 @@ CODES = {
     "off topic": {"evidence": "irrelevant", "reasoning": "commentary"},
     "wrong claim": {"evidence": "irrelevant", "reasoning": "not-lce"},
 }
+PURPOSE_OF_PART = {
+    **dict.fromkeys(("heading", "lead", "other"), "general"),
+    **dict.fromkeys(("position", "conclusion"), "claim"),
+    "counter": "rebuttal",
+}
 OPENERS = ("", "", "For example, ", "Also, ", "In fact, ", "Again, ", "The text says that ", "As I said, ")
 
 Lines = list[tuple[int, str]]
 
 
 def with_addition(
-    source: Record, lines: Lines, after: int, sentence: str, purpose: str, code: str, case: str
+    source: Record,
+    lines: Lines,
+    after: int,
+    sentence: str,
+    purpose: str,
+    code: str | None,
+    case: str,
+    paragraph: int | None = None,
 ) -> Record:
-    """A pair whose one revision adds a sentence after another."""
+    """A pair whose one revision adds a sentence after another, by default in the same paragraph."""
+    paragraph = lines[after][0] if paragraph is None else paragraph
     at = after + 1
-    old, new = join_sentences(lines), join_sentences([*lines[:at], (lines[after][0], sentence), *lines[at:]])
+    old, new = join_sentences(lines), join_sentences([*lines[:at], (paragraph, sentence), *lines[at:]])
     record = {field: source[field] for field in ("writer", "topic") if field in source}
     record |= {"id": f"{source['id']}: {case} {purpose}", "case": case, "old": old.text, "new": new.text}
     record |= {"old_sentences": old.sentences, "new_sentences": new.sentences}
     record = assemble(record, [(index, index + (index >= at)) for index in range(len(lines))], [((), (at,))])
-    revision = {"old_index": [], "new_index": [at], "purpose": purpose, "rer": code}
+    revision = {"old_index": [], "new_index": [at], "purpose": purpose} | ({"rer": code} if code else {})
     record["gold"] = {"revisions": [revision], "source": {"purpose": "model", "rer": "model"}}
     return record
 
@@ -71,8 +84,7 @@ def rewordings(record: Record) -> list[tuple[int, str, str]]:
 
 def counterfactuals(corpus: Sequence[Record], argrewrite: Sequence[Record], seed: int = 0) -> Iterator[Record]:
     rng = random.Random(seed)
-    real = [{**record, "gold": {**record["gold"], "new_parts": parts}} for record, parts, _ in labelled(argrewrite)]
-    hosts = [*corpus, *real]
+    hosts = _with_parts(corpus, argrewrite)
     for record in hosts:
         lines = lines_of(record)
         support = [index for purpose in CODES["new"] for index in good_sentences(record, purpose)]
@@ -87,11 +99,11 @@ def counterfactuals(corpus: Sequence[Record], argrewrite: Sequence[Record], seed
                 opener = rng.choice(OPENERS)
                 again = f"{opener}{sentence[0].lower()}{sentence[1:]}" if opener else sentence
                 yield _case(record, lines, rng.choice(support), again, purpose, "repeated")
-            for other in rng.sample(hosts, 2 if purpose == "evidence" else 1):
+            for other in rng.sample(hosts, 4 if purpose == "evidence" else 2):
                 if other.get("topic") != record.get("topic") and (places := good_sentences(other, purpose)):
                     yield _case(other, lines_of(other), rng.choice(places) - 1, sentence, purpose, "off topic")
             elsewhere = [each - (each > index) for each in support if lines[each][0] != paragraph]
-            if elsewhere and rng.random() < 0.3:
+            if elsewhere and rng.random() < 0.12:
                 yield _case(record, without, rng.choice(elsewhere), sentence, purpose, "wrong claim")
         if support and (reworded := rewordings(record)):
             _, part, earlier = rng.choice(reworded)
@@ -102,10 +114,42 @@ def additions(records: list[Record]) -> Iterator[Record]:
     """Each coded sentence of ArgRewrite's last drafts, as if it had just been added."""
     coded = {each["new"] for record in records for each in resolve(record, "gold") if "rer" in each}
     for record, parts, codes in labelled(records):
-        lines = lines_of(record)
-        for index, (_, sentence) in enumerate(lines):
+        for index, sentence in enumerate(sentences(record, "new")):
             if codes[index] and index and sentence not in coded:
-                without = lines[:index] + lines[index + 1 :]
-                yield with_addition(
-                    record, without, index - 1, sentence, parts[index], codes[index], f"sentence {index}"
-                )
+                yield _put_back(record, index, parts[index], codes[index])
+
+
+def lone_additions(corpus: Sequence[Record], argrewrite: Sequence[Record]) -> Iterator[Record]:
+    """Sentences of every part, each as its pair's only revision. Neither corpus has so light a reviser."""
+    rng = random.Random(0)
+    for record in _with_parts(corpus, argrewrite):
+        parts = record["gold"]["new_parts"]
+        for index in rng.sample(range(1, len(parts)), 5):
+            yield _put_back(record, index, PURPOSE_OF_PART.get(parts[index], parts[index]), None)
+
+
+def some_cropped(records: Iterable[Record]) -> Iterator[Record]:
+    """Every third pair cut down to the paragraph of its addition, lest all seem off topic in a short text."""
+    for number, record in enumerate(records):
+        [gold], lines = record["gold"]["revisions"], lines_of(record)
+        [index] = gold["new_index"]
+        before, after = (
+            [line for line in side if line[0] == lines[index][0]] for side in (lines[:index], lines[index + 1 :])
+        )
+        if number % 3 or not before or gold["rer"] in CODES["repeated"].values():
+            yield record
+        else:
+            yield with_addition(
+                record, before + after, len(before) - 1, lines[index][1], gold["purpose"], gold["rer"], "cropped"
+            )
+
+
+def _put_back(record: Record, index: int, purpose: str, code: str | None) -> Record:
+    lines = lines_of(record)
+    paragraph, sentence = lines.pop(index)
+    return with_addition(record, lines, index - 1, sentence, purpose, code, f"sentence {index}", paragraph)
+
+
+def _with_parts(corpus: Sequence[Record], argrewrite: Sequence[Record]) -> list[Record]:
+    real = [{**record, "gold": {**record["gold"], "new_parts": parts}} for record, parts, _ in labelled(argrewrite)]
+    return [*corpus, *real]

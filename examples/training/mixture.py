@@ -6,7 +6,7 @@ python mixture.py purpose|rer argrewrite.jsonl corpus.jsonl | rev train ...
 import sys
 from collections.abc import Iterator
 
-from counterfactuals import additions, counterfactuals
+from counterfactuals import additions, counterfactuals, lone_additions, some_cropped
 from topics import for_encoder
 
 from revtools import read_records
@@ -14,8 +14,8 @@ from revtools.formats import jsonl
 from revtools.records import Record
 
 WEIGHTS = {
-    "purpose": {"argrewrite": 1, "corpus": 0.15},
-    "rer": {"argrewrite": 1, "corpus": 0.4, "sentences": 0.4, "counterfactuals": 0.5},
+    "purpose": {"argrewrite": 1, "corpus": 0.15, "sentences": 0.1, "counterfactuals": 0.1},
+    "rer": {"argrewrite": 1, "corpus": 0.3, "sentences": 0.3, "counterfactuals": 0.35},
 }
 
 
@@ -25,8 +25,8 @@ def mixture(target: str, argrewrite: list[Record], corpus: list[Record]) -> Iter
     sources = {
         "argrewrite": argrewrite,
         "corpus": unseen,
-        "sentences": additions(argrewrite),
-        "counterfactuals": counterfactuals(unseen, argrewrite),
+        "sentences": some_cropped(additions(argrewrite)) if target == "rer" else lone_additions(unseen, argrewrite),
+        "counterfactuals": some_cropped(counterfactuals(unseen, argrewrite)),
     }
     for name, weight in WEIGHTS[target].items():
         for record in sources[name]:

@@ -27,21 +27,31 @@ def _plan(freedom: float, *trusted: str, **others: float) -> Plan:
 
 
 PLANS = {
-    "whole": _plan(0.015, "operation", "sentence", "signals", "part", "place", "setting", "context", form=0.2),
-    "edit": _plan(0.03, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
-    "astray": _plan(0.3, "context", "novelty", "purpose"),
+    "whole": _plan(0.01, "operation", "sentence", "signals", "part", "place", "setting", "context"),
+    "edit": _plan(0.015, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
+    "astray": _plan(0.3, "context", "novelty", "purpose", sentence=0.5),
     "again": _plan(0.3, "context", "novelty", "purpose", "operation"),
     "slight": _plan(0.3, "change", "operation", sentence=0.3),
     "good": _plan(0.01, "operation", "sentence", "signals", "novelty", purpose=3, form=0.3, meaning=0.3, context=0.2),
     "stock": _plan(0.1, "sentence", "signals", "novelty"),
     "quality": _plan(
-        0.02, "sentence", "signals", "novelty", "context", operation=2, change=2, purpose=2, form=0.2, meaning=0.2
+        0.01,
+        "sentence",
+        "signals",
+        "novelty",
+        "context",
+        operation=2,
+        change=2,
+        purpose=2,
+        form=0.2,
+        meaning=0.4,
+        passage=0.4,
     ),
 }
 _TRUST_IN_START = 4
-# Rare purposes count as the square root of their rarity, which is what macro-F1 rewards.
-EMPHASIS = -0.5
-CONTENT_ABOVE = 0.42
+# A purpose's chance is weighed by its share to this power, so that rare purposes get named too.
+EMPHASIS = -0.4
+CONTENT_ABOVE = 0.45
 
 
 def starting_point(target: Target, contexts: Sequence[str], drafts: Collection[str]) -> FastModel | None:

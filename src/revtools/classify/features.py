@@ -57,6 +57,8 @@ class Features:
 
     def for_quality(self, revision: Revision) -> dict[str, Array]:
         blocks = self._sentence(revision) | self._novelty(revision) | self._change(revision)
+        rows = [self.row[text] for sentences in self.contexts[id(revision)].values() for text in sentences]
+        blocks["passage"] = self.reading.meaning[rows].sum(axis=0) / max(len(rows), 1)
         return _arrays(blocks) | self._contexts(revision)
 
     def _sentence(self, revision: Revision) -> dict[str, ArrayLike]:
@@ -86,6 +88,7 @@ class Features:
                 math.log(len(around)),
                 len(self.whole) / len(self.pair.revisions),
                 len(essay.changed) / len(essay),
+                1 / len(self.pair.revisions),
                 math.log1p(max(unheard)),
                 math.log1p(min(unheard)),
             ],
@@ -139,11 +142,13 @@ class Features:
     def _against(self, text: str, context: list[str]) -> list[float]:
         """How a sentence stands to one context, in meaning and in words. The hinges mark the same and the alien."""
         if not context:
-            return [0.5, 0.4, 0.4, 0.4, 0.4] + [0.0] * 10  # An ordinary likeness, and no words in common.
+            return [0.5, 0.4, 0.4, 0.4, 0.4] + [0.0] * 15  # An ordinary likeness, and no words in common.
         vectors = self.reading.meaning[[self.row[each] for each in context]]
         likeness = vectors @ self.reading.meaning[self.row[text]]
         best, mean, own = likeness.max(), likeness.mean(), ideas(text)
         said = [share(own, ideas(each)) for each in context]
+        closest = int(likeness.argmax())
+        unsaid = own.difference(*map(ideas, context))
         return [
             best,
             mean,
@@ -158,7 +163,13 @@ class Features:
             said[0],
             said[-1],
             max(share(ideas(each), own) for each in context),
-            share(own, frozenset().union(*map(ideas, context))),
+            1 - len(unsaid) / max(len(own), 1),
+            # Like in meaning yet longer or with figures of its own: a detail for a claim, and no repeat.
+            max(0, best - 0.5) * math.log((len(own) + 1) / (len(ideas(context[closest])) + 1)),
+            max(0, best - 0.5) * said[closest],
+            max(0, best - 0.5) * any(idea[0].isdigit() for idea in unsaid),
+            max(0, best - 0.5) * (closest == 0),
+            max(0, best - 0.5) * (best - mean),
         ]
 
 

@@ -11,12 +11,12 @@ from revtools.labels import PARTS
 from revtools.models.encoder import Array
 
 _PARTS_OF_KIND = {
-    "claim": {"position": 1.0, "claim": 1.0, "conclusion": 0.7},
+    "claim": {"position": 1.0, "claim": 1.0, "conclusion": 1.0},
     # The two blur into each other, and either is a better stand-in for the other than an opening or a claim is.
-    "reasoning": {"reasoning": 1.0, "evidence": 0.3},
-    "evidence": {"evidence": 1.0, "reasoning": 0.3},
+    "reasoning": {"reasoning": 1.0, "evidence": 0.5},
+    "evidence": {"evidence": 1.0, "reasoning": 0.5},
 }
-_CENTRALITY_WEIGHT = 0.3
+_CENTRALITY_WEIGHT = 0.1
 _MOST_ALIKE = 3
 # Sentences on either side that a revision is compared with: any essay whole, and a chapter of a thesis.
 _REACH = 200
