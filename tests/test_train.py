@@ -148,3 +148,11 @@ def test_a_changed_card_is_damage(gold, tmp_path):
 def test_first_figures_on_argrewrite(argrewrite):
     assert scored(revtools.train(argrewrite, target="purpose", folds=5), "purpose") > 0.45
     assert scored(revtools.train(argrewrite, folds=5), "quality") > 0.69
+
+
+def test_codes_are_learned_from_gold_that_names_no_purposes(gold):
+    coded = copy.deepcopy(gold)
+    for revision in (revision for record in coded for revision in record["gold"]["revisions"]):
+        del revision["purpose"]
+    records = revtools.train(coded, target="rer", folds=3)
+    assert {"relevant", "lce"} <= {revision.get("rer") for record in records for revision in record["revisions"]}

@@ -25,17 +25,20 @@ from topics import for_encoder
 from torch.nn import functional
 
 from revtools import read_records
+from revtools.classify.fast import QUESTIONS
 from revtools.labels import CODES, PARTS, PURPOSES
 from revtools.models import store
 from revtools.models.encoder import Input, padded, pooled_tokens, tokens_of
-from revtools.records import Record, fingerprints, resolve, sentences
+from revtools.records import Record, fingerprints, resolve, sentences, side_of
 from revtools.schema import SIDES
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
-TASKS = (PARTS, PURPOSES, CODES)
-ENTAILMENT_SCORES = 6
+TASKS = (PARTS, PURPOSES, CODES, ("says more", "says the same"))
+ENTAILMENT_SCORES = 12
 UNKNOWN = -100  # The label that torch's cross-entropy ignores.
 BATCH = 24
+HOLD = 20  # The weight of keeping the original sentence vectors. At 3, likeness between topics blurred.
+LEAST_TO_COMPARE = 0.45
 
 
 def lessons(records: Iterable[Record]) -> dict[Input, list[int]]:
@@ -47,12 +50,25 @@ def lessons(records: Iterable[Record]) -> dict[Input, list[int]]:
         for side in SIDES:
             for text, part in zip(sentences(record, side), record["gold"][f"{side}_parts"], strict=True):
                 if text not in reworded:
-                    labels[text] = [PARTS.index(part), UNKNOWN, UNKNOWN]
+                    labels[text] = [PARTS.index(part), UNKNOWN, UNKNOWN, UNKNOWN]
         for each in revisions:
             source = (each["old"], each["new"]) if each["op"] == "modify" else each["old"] or each["new"]
             code = CODES.index(each["rer"]) if "rer" in each else UNKNOWN
-            labels[source] = [labels.get(source, [UNKNOWN])[0], PURPOSES.index(each["purpose"]), code]
+            same = 1 if each["op"] == "modify" and each["type"] == "surface" else UNKNOWN
+            labels[source] = [labels.get(source, [UNKNOWN])[0], PURPOSES.index(each["purpose"]), code, same]
     return labels
+
+
+def comparisons(records: Iterable[Record], vectors: dict[Input, Any]) -> Iterator[tuple[Input, list[int]]]:
+    """Each coded sentence after the one most like it, as if that had been edited into it, and whether it says the same."""
+    for record in records:
+        for each in resolve(record, "gold"):
+            own = each[side_of(each)]
+            if each["op"] != "modify" and each.get("rer", "minimal") != "minimal" and own in vectors:
+                others = [text for text in sentences(record, side_of(each)) if text != own and text in vectors]
+                likeness, closest = max((float(vectors[own] @ vectors[text]), text) for text in others)
+                if likeness > LEAST_TO_COMPARE:
+                    yield (closest, own), [UNKNOWN, UNKNOWN, UNKNOWN, int(each["rer"] in QUESTIONS["again"])]
 
 
 def unlabelled_edits(labels: Iterable[Input], rng: random.Random) -> Iterator[Input]:
@@ -105,16 +121,17 @@ class Student(torch.nn.Module):
         return batches
 
 
-def teach(student: Student, labels: dict[Input, list[int]], options: argparse.Namespace) -> None:
-    rng = random.Random(options.seed)
-    taught = {}
-    if options.teacher:
-        labels = dict.fromkeys(unlabelled_edits(labels, rng), [UNKNOWN] * 3) | labels
-        taught = entailment([each for each in labels if not isinstance(each, str)], options.cache)
+def teach(student: Student, records: list[Record], options: argparse.Namespace) -> None:
+    rng, labels = random.Random(options.seed), lessons(records)
     with torch.no_grad():
         student.eval()
         plain = student.batches((each for each in labels if isinstance(each, str)), rng)
         original = {text: vector for batch in plain for text, vector in zip(batch, student(batch)[1], strict=True)}
+    unlabelled = dict.fromkeys(unlabelled_edits(labels, rng), [UNKNOWN] * len(TASKS)) if options.teacher else {}
+    labels = unlabelled | dict(comparisons(records, original)) | labels
+    taught = (
+        entailment([each for each in labels if not isinstance(each, str)], options.cache) if options.teacher else {}
+    )
     fresh = [*student.readouts.parameters(), student.bert.embeddings.token_type_embeddings.weight]
     rest = [each for each in student.parameters() if each.requires_grad and not any(each is new for new in fresh)]
     optimiser = torch.optim.AdamW([{"params": rest, "lr": 1e-4}, {"params": fresh, "lr": 1e-3}], fused=True)
@@ -124,14 +141,15 @@ def teach(student: Student, labels: dict[Input, list[int]], options: argparse.Na
         optimiser, lambda step: min((step + 1) / (warm_up + 1), (len(batches) - step) / (len(batches) - warm_up + 1))
     )
     student.train()
-    for module in student.bert.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = options.dropout
+    student.bert.eval()  # Dropout inside it would blur the vectors that are to stay in place.
     for step, batch in enumerate(batches):
         answers = torch.tensor([labels[each] for each in batch])
         if not isinstance(batch[0], str):
             # Undoing an edit has the edit's purpose, though not its code.
-            batch = [each[::-1] if labels[each][2] == UNKNOWN and rng.random() < 0.3 else each for each in batch]
+            batch = [
+                each[::-1] if labels[each][1] != UNKNOWN == labels[each][2] and rng.random() < 0.3 else each
+                for each in batch
+            ]
         signals, meaning = student(batch)
         *scores, guessed = signals.split(student.sizes, 1)
         loss = sum(
@@ -139,7 +157,7 @@ def teach(student: Student, labels: dict[Input, list[int]], options: argparse.Na
             for task, score in enumerate(scores)
         )
         if isinstance(batch[0], str):
-            loss += options.hold * (1 - (meaning * torch.stack([original[each] for each in batch])).sum(1)).mean()
+            loss += HOLD * (1 - (meaning * torch.stack([original[each] for each in batch])).sum(1)).mean()
         elif taught:
             loss += options.teacher * functional.mse_loss(guessed, torch.tensor([taught[each] for each in batch]))
         loss.backward()
@@ -172,8 +190,6 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=1, help="of the topics to learn from, for a learning curve")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--teacher", type=float, default=1, help="weight of the entailment teacher")
-    parser.add_argument("--hold", type=float, default=20, help="weight of keeping the original sentence vectors")
-    parser.add_argument("--dropout", type=float, default=0)
     parser.add_argument("--cache", type=Path, default=Path("out/entailment.json"))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -182,7 +198,7 @@ def main() -> None:
     records = [record for record in read_records(options.corpus) if for_encoder(record, options.share)]
     labels, student = lessons(records), Student()
     if options.epochs:
-        teach(student, labels, options)
+        teach(student, records, options)
     drafts = sorted({draft for record in records for draft in fingerprints(record)})
     training = {"pairs": len(records), "sources": "corpus: model-written and model-labelled", "drafts": drafts}
     card = {"target": "encoder", "base": BASE, "licence": "Apache-2.0", "seed": options.seed, "training": training}

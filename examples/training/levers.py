@@ -22,7 +22,7 @@ ENCODERS = {
     "half": "encoder: half of its topics",
     "no-teacher": "encoder: no entailment teacher",
 }
-GENERAL_FEATURES = ("edit", "sentence", "place", "setting", "novelty", "change", "context")
+GENERAL_FEATURES = ("edit", "sentence", "place", "setting", "novelty", "change", "context", "echo")
 CHANGES: dict[str, dict[str, Any]] = {
     "as bundled": {},
     "heads: ArgRewrite alone": {"weights": {"corpus": 0, "sentences": 0, "counterfactuals": 0}},

@@ -21,7 +21,7 @@ def autocast() -> torch.autocast:
 
 @torch.inference_mode()
 def entailment(edits: Sequence[Edit], cache: Path) -> dict[Edit, list[float]]:
-    """For each edit and its reverse: the lower and the higher of the two directions' scores for each relation."""
+    """For each edit and its reverse: three relations' scores forwards, backwards, and the lower and higher of the two."""
     known = {(old, new): scores for old, new, scores in json.loads(cache.read_text())} if cache.exists() else {}
     if missing := sorted(set(edits) - set(known), key=lambda edit: (len("".join(edit)), edit)):
         print(f"teacher: {len(missing)} edits to read", file=sys.stderr)
@@ -31,9 +31,9 @@ def entailment(edits: Sequence[Edit], cache: Path) -> dict[Edit, list[float]]:
             for start in range(0, len(missing), 16):
                 batch = missing[start : start + 16]
                 both = tokenizer([*batch, *(edit[::-1] for edit in batch)], padding=True, return_tensors="pt")
-                lower, higher = (model(**both).logits.float() / 2).unflatten(0, (2, -1)).aminmax(dim=0)
-                known |= zip(batch, torch.cat([lower, higher], 1).tolist(), strict=True)
+                scores = (model(**both).logits.float() / 2).unflatten(0, (2, -1))
+                known |= zip(batch, torch.cat([*scores, *scores.aminmax(dim=0)], 1).tolist(), strict=True)
         cache.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(cache) as stream:
             stream.write(json.dumps([[*edit, scores] for edit, scores in known.items()]).encode())
-    return {edit[::-1]: scores for edit, scores in known.items()} | known
+    return {edit[::-1]: scores[3:6] + scores[:3] + scores[6:] for edit, scores in known.items()} | known

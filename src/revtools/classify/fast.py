@@ -30,7 +30,7 @@ QUESTIONS = {
 OTHERWISE = ("non-text-based", "not-lce")
 
 # What makes a sentence good to add makes it bad to delete.
-TWO_EDGED = ("sentence", "signals", "form", "meaning", "passage", "novelty", "purpose")
+TWO_EDGED = ("sentence", "signals", "form", "meaning", "passage", "echo", "novelty", "purpose")
 
 
 def examples(

@@ -28,9 +28,9 @@ def _plan(freedom: float, *trusted: str, **others: float) -> Plan:
 
 PLANS = {
     "whole": _plan(0.01, "operation", "sentence", "signals", "part", "place", "setting", "context"),
-    "edit": _plan(0.015, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
+    "edit": _plan(0.03, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
     "astray": _plan(0.3, "context", "novelty", "purpose", sentence=0.5),
-    "again": _plan(0.3, "context", "novelty", "purpose", "operation"),
+    "again": _plan(0.3, "context", "novelty", "purpose", "operation", "echo", signals=0.3),
     "slight": _plan(0.3, "change", "operation", sentence=0.3),
     "good": _plan(0.01, "operation", "sentence", "signals", "novelty", purpose=3, form=0.3, meaning=0.3, context=0.2),
     "stock": _plan(0.1, "sentence", "signals", "novelty"),
@@ -46,6 +46,7 @@ PLANS = {
         form=0.2,
         meaning=0.4,
         passage=0.4,
+        echo=0.5,
     ),
 }
 _TRUST_IN_START = 4

@@ -15,13 +15,15 @@ from numpy.typing import ArrayLike
 from revtools.classify.pair import Pair, judged_text, own_indices
 from revtools.classify.wording import edit_features, ideas, sentence_features, share
 from revtools.contexts.parts import place
-from revtools.labels import PARTS
+from revtools.labels import CODES, PARTS, PURPOSES
 from revtools.models.encoder import Array, Input, bundled_encoder
 from revtools.models.heads import softmax
 from revtools.records import Revision, side_of
 from revtools.schema import SIDES
 
 _NEARBY_REVISIONS = 50
+_LEAST_TO_COMPARE = 0.45
+_SAME = len(PARTS) + len(PURPOSES) + len(CODES)  # Where the signals for sameness and entailment begin.
 _OTHER = {"old": "new", "new": "old"}
 
 
@@ -59,7 +61,28 @@ class Features:
         blocks = self._sentence(revision) | self._novelty(revision) | self._change(revision)
         rows = [self.row[text] for sentences in self.contexts[id(revision)].values() for text in sentences]
         blocks["passage"] = self.reading.meaning[rows].sum(axis=0) / max(len(rows), 1)
-        return _arrays(blocks) | self._contexts(revision)
+        return _arrays(blocks | self._echo(revision)) | self._contexts(revision)
+
+    @cached_property
+    def _comparisons(self) -> dict[int, Array]:
+        """The encoder's view of each sentence as an edit of the one most like it, fading out as they grow unlike."""
+        weighted = {}
+        for key, contexts in self.contexts.items():
+            text = judged_text(self.pair.revisions[self.number[key]])
+            own, others = self.reading.meaning[self.row[text]], (each for kind in contexts.values() for each in kind)
+            likeness, closest = max(
+                ((self.reading.meaning[self.row[each]] @ own, each) for each in others), default=(0, "")
+            )
+            if likeness > _LEAST_TO_COMPARE:
+                weighted[key] = min(1, (likeness - _LEAST_TO_COMPARE) / 0.15), (closest, text)
+        signals = self.encoder.read([edit for _, edit in weighted.values()]).signals[:, _SAME:]
+        return {
+            key: weight * np.array([1, *softmax(row[:2])[1:], *row])
+            for (key, (weight, _)), row in zip(weighted.items(), signals, strict=True)
+        }
+
+    def _echo(self, revision: Revision) -> dict[str, ArrayLike]:
+        return {"echo": self._comparisons.get(id(revision), np.zeros(2 + self.reading.signals.shape[1] - _SAME))}
 
     def _sentence(self, revision: Revision) -> dict[str, ArrayLike]:
         text = judged_text(revision)

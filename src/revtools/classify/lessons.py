@@ -12,7 +12,7 @@ from revtools.classify.pair import Pair
 from revtools.classify.recipes import Setup
 from revtools.contexts.kinds import LOCAL_KINDS
 from revtools.errors import RecordError, RevtoolsError, progress
-from revtools.labels import JUDGED, Split
+from revtools.labels import CODES_BY_PURPOSE, JUDGED, Split
 from revtools.models.encoder import Array
 from revtools.records import (
     STAGE_OF_TARGET,
@@ -65,14 +65,22 @@ class Lessons:
         labels = label_source(record, STAGE_OF_TARGET[self.setup.target], "gold")
         return f"{note_of(record, 'import').get('format', 'other')}: {labels}"
 
+    def _gold(self, record: Record) -> list[Revision]:
+        revisions = resolve(record, "gold", self.setup.scheme)
+        for revision in revisions:
+            purposes = [purpose for purpose, codes in CODES_BY_PURPOSE.items() if revision.get("rer") in codes]
+            if len(purposes) == 1 and self.setup.target != "purpose":  # A code all but names its purpose.
+                revision.setdefault("purpose", purposes[0])
+        return revisions
+
     def _pair(self, record: Record) -> Pair:
-        return Pair(record, resolve(record, "gold", self.setup.scheme), self.setup.device)
+        return Pair(record, self._gold(record), self.setup.device)
 
     def _taught(self, record: Record) -> list[tuple[int, Revision]]:
         target = self.setup.target
         return [
             (number, revision)
-            for number, revision in enumerate(resolve(record, "gold", self.setup.scheme))
+            for number, revision in enumerate(self._gold(record))
             if target in revision
             and (target == "purpose" or revision.get("purpose", JUDGED[0]) in JUDGED)
             and self.where.keeps(record, revision)

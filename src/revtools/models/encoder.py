@@ -36,7 +36,7 @@ class Reading(NamedTuple):
     form: Array
     """What kind of sentence or edit it is, whatever its topic."""
     signals: Array
-    """Scores for each of PARTS, PURPOSES and CODES, from the input alone."""
+    """Scores for each of PARTS, PURPOSES and CODES; then, of an edit, for saying the same and for entailment."""
 
 
 class Encoder:

@@ -62,7 +62,7 @@ def opened(folder: Path | str, *targets: str) -> Iterator[Card]:
                 f"the model in {folder} has format {card['revtools_format']}, and this release reads {FORMAT}. "
                 "Upgrade revtools."
             )
-        if "checksum" in card and card["checksum"] != _card_checksum(card):
+        if card["checksum"] != _card_checksum(card):
             raise ValueError(f"{CARD} has changed")
         if card["target"] not in targets:
             raise UsageError(
