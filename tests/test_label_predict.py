@@ -6,6 +6,7 @@ from support import rev
 
 import revtools
 from revtools.labels import CODES_BY_PURPOSE, SCHEMES, quality_of
+from revtools.models import store
 from revtools.models.store import BUNDLED
 from revtools.records import sentences, verdict_of
 
@@ -122,5 +123,6 @@ def test_a_model_that_cannot_be_used_says_why(damage, message, tmp_path):
 
 def edit_card(folder, **changes):
     card = json.loads((folder / "card.json").read_text())
-    card.pop("checksum", None)  # So that the check behind it is reached.
-    (folder / "card.json").write_text(json.dumps(card | changes))
+    weights = {name: (folder / name).read_bytes() for name in card.pop("files")}
+    del card["checksum"]
+    store.save(folder, card | changes, lambda new: [(new / name).write_bytes(data) for name, data in weights.items()])

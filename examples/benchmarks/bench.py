@@ -119,7 +119,7 @@ class Bench:
         yield against("rev align, a pair of 2,000", cold([REV, "align", corpus]).seconds / 2000, "LaBSE", theirs, 100)
 
     def _pipeline_seconds(self, device: str, purposes: bool) -> float:
-        """A pair's time in the transformers pipeline, in batches of 32. An untrained head takes no longer."""
+        """A pair's time in the transformers pipeline, in batches of 32 of like length. Its head is untrained."""
         import transformers
 
         pipeline = transformers.pipeline("text-classification", ROBERTA, device=device, batch_size=32, truncation=True)
@@ -132,6 +132,7 @@ class Bench:
                 if each["purpose"] in JUDGED
             ],
         ]
+        passes = [sorted(inputs, key=lambda each: len(each["text"] + each["text_pair"])) for inputs in passes]
         pipeline(passes[1][:32])
         return timed(lambda: [pipeline(inputs) for inputs in passes if inputs]) / SAMPLE
 

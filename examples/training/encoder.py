@@ -60,7 +60,7 @@ def lessons(records: Iterable[Record]) -> dict[Input, list[int]]:
 
 
 def comparisons(records: Iterable[Record], vectors: dict[Input, Any]) -> Iterator[tuple[Input, list[int]]]:
-    """Each coded sentence after the one most like it, as if that had been edited into it, and whether it says the same."""
+    """Each coded sentence as an edit of the one most like it, and whether it says the same."""
     for record in records:
         for each in resolve(record, "gold"):
             own = each[side_of(each)]

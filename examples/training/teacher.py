@@ -21,7 +21,7 @@ def autocast() -> torch.autocast:
 
 @torch.inference_mode()
 def entailment(edits: Sequence[Edit], cache: Path) -> dict[Edit, list[float]]:
-    """For each edit and its reverse: three relations' scores forwards, backwards, and the lower and higher of the two."""
+    """For each edit and its reverse: three relations' scores each way, then the lower and the higher of those."""
     known = {(old, new): scores for old, new, scores in json.loads(cache.read_text())} if cache.exists() else {}
     if missing := sorted(set(edits) - set(known), key=lambda edit: (len("".join(edit)), edit)):
         print(f"teacher: {len(missing)} edits to read", file=sys.stderr)

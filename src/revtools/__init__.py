@@ -86,6 +86,9 @@ class _Package(ModuleType):
         if not (name in _MODULES and isinstance(value, ModuleType)):
             super().__setattr__(name, value)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return import_module, ("revtools",)  # Dask and joblib pickle the modules that a function uses.
+
     def __dir__(self) -> list[str]:
         return __all__
 

@@ -28,7 +28,7 @@ def _plan(freedom: float, *trusted: str, **others: float) -> Plan:
 
 PLANS = {
     "whole": _plan(0.01, "operation", "sentence", "signals", "part", "place", "setting", "context"),
-    "edit": _plan(0.03, "edit", "edit signals", "part", "setting", edit_meaning=0.25, context=0.5),
+    "edit": _plan(0.03, "edit", "edit signals", "part", edit_meaning=0.25, context=0.5),
     "astray": _plan(0.3, "context", "novelty", "purpose", sentence=0.5),
     "again": _plan(0.3, "context", "novelty", "purpose", "operation", "echo", signals=0.3),
     "slight": _plan(0.3, "change", "operation", sentence=0.3),
