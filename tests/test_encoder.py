@@ -25,10 +25,10 @@ def test_a_reading_does_not_depend_on_its_batch(encoder, inputs):
 
 
 def test_torch_runs_the_same_network(encoder, inputs):
-    """What a GPU runs, here on the CPU. It differs only in not rounding activations."""
+    """What a GPU runs, here on the CPU."""
     ours, theirs = encoder.read(inputs[:-1]), Encoder(FOLDER, "cpu").read(inputs[:-1])
     assert (ours.meaning * theirs.meaning).sum(axis=1).min() > 0.99
-    assert np.abs(ours.signals - theirs.signals).mean() < 0.06
+    assert np.abs(ours.signals - theirs.signals).mean() < 0.02
 
 
 def test_like_sentences_are_close(encoder):

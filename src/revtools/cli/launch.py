@@ -1,5 +1,6 @@
 """The entry points."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -21,6 +22,11 @@ COMMANDS = (
 
 
 def main() -> None:
+    # Together these save a tenth of a quick command's start, which goes into collecting during imports and into
+    # starting threads that our small matrices never use. Torch, in the other commands, may want those threads.
+    gc.set_threshold(50_000)
+    if sys.argv[1:2] not in (["train"], ["label"], ["predict"]):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from revtools.cli.app import run
 
     run(sys.argv[1:])

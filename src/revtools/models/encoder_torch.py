@@ -49,7 +49,8 @@ class TorchNetwork:
     def _linear(self, name: str, inputs: Any, stretch_of: str | None = None) -> Any:
         weights = self.weights
         stretch, zero = weights[f"{stretch_of or name}.stretch"], weights[f"{stretch_of or name}.zero"]
-        stretched = (inputs * stretch).clamp(-zero, 255 - zero)
+        # Rounding as ONNX Runtime does is what keeps the labels those of a CPU.
+        stretched = (inputs * stretch).round().clamp(-zero, 255 - zero)
         return stretched @ weights[f"{name}.weight"] * weights[f"{name}.scale"] + weights[f"{name}.bias"]
 
     def _norm(self, name: str, states: Any) -> Any:
