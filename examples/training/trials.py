@@ -71,7 +71,7 @@ class Trial:
             taught, held_out = np.flatnonzero((self.fold != fold) & (weight > 0)), np.flatnonzero(self.fold == fold)
             with patch.object(fast_training, "PLANS", plans):
                 model = fast_training.fit(
-                    [self.examples[n] for n in taught], list(self.label[taught]), weight[taught], self.target, None
+                    [self.examples[n] for n in taught], list(self.label[taught]), weight[taught], (), self.target, None
                 )
             for n, chances in zip(held_out, model.probabilities([self.examples[n] for n in held_out]), strict=True):
                 if self.target == "purpose":

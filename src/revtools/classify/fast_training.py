@@ -50,6 +50,8 @@ PLANS = {
     ),
 }
 _TRUST_IN_START = 4
+_VECTORS = ("form", "meaning", "passage")
+_INNER_FOLDS = 4
 # A purpose's chance is weighed by its share to this power, so that rare purposes get named too.
 EMPHASIS = -0.4
 CONTENT_ABOVE = 0.45
@@ -67,8 +69,14 @@ def starting_point(target: Target, contexts: Sequence[str], drafts: Collection[s
 
 
 def fit(
-    examples: Sequence[Blocks], labels: Sequence[str], weights: Array, target: Target, start: FastModel | None
+    examples: Sequence[Blocks],
+    labels: Sequence[str],
+    weights: Array,
+    groups: Sequence[str],
+    target: Target,
+    start: FastModel | None,
 ) -> FastModel:
+    """`groups` say which examples go together, such as one writer's."""
     known = {"purpose": PURPOSES, "quality": ("unsuccessful", "successful"), "rer": CODES}[target]
     classes = [name for name in known if name in labels or target == "rer"]
     model = FastModel(target, classes, {}, {"encoder": encoder_card()["name"]}, start)
@@ -83,12 +91,38 @@ def fit(
     if target == "rer":
         return replace(model, heads=_ask_in_turn(labels, head))
     if target == "quality":
-        return replace(model, heads={"quality": head("quality", np.ones(len(labels), bool), numbers, 2)})
+        return replace(model, heads={"quality": _quality_head(informed, numbers, weights, groups)})
     branch = np.array([fast.head_of_purpose(example) for example in examples])
     heads = {name: head(name, branch == name, numbers, len(classes)) for name in ("whole", "edit")}
     emphasis = (np.bincount(numbers, weights) / weights.sum()) ** EMPHASIS
     settings = model.settings | {"emphasis": emphasis.round(3).tolist(), "content_above": CONTENT_ABOVE}
     return replace(model, heads=heads, settings=settings)
+
+
+def _quality_head(examples: Sequence[Blocks], answers: Array, weights: Array, groups: Sequence[str]) -> Head:
+    """How far to trust the vectors differs between corpora: they carry what is said, but also who says it.
+
+    So a cross-validation within the training data settles that, and how freely to fit.
+    """
+    from sklearn.model_selection import GroupKFold
+
+    usual = PLANS["quality"]
+
+    def fitted(plan: Plan, chosen: Array) -> Head:
+        trust = _trust(plan, examples[0])
+        return fit_head([examples[n] for n in chosen], answers[chosen], 2, weights[chosen], trust, plan.freedom)
+
+    def loss(plan: Plan) -> float:
+        total = 0.0
+        for taught, held_out in GroupKFold(_INNER_FOLDS).split(groups, groups=groups):
+            head = fitted(plan, taught)
+            total -= sum(weights[n] * np.log(head.probabilities(examples[n])[answers[n]] + 0.01) for n in held_out)
+        return total
+
+    plain = {block: trust for block, trust in usual.trust.items() if block not in _VECTORS}
+    plans = [usual, Plan(usual.trust | {"passage": 1}, usual.freedom), Plan(plain, usual.freedom)]
+    plans += [plan._replace(freedom=usual.freedom / 4) for plan in plans]
+    return fitted(min(plans, key=loss) if len(set(groups)) >= _INNER_FOLDS else usual, np.arange(len(answers)))
 
 
 def _ask_in_turn(codes: Sequence[str], head: Callable[[str, Array, Array, int], Head]) -> dict[str, Head]:

@@ -87,11 +87,13 @@ class _Trainer:
         setup, items = self.setup, self.lessons.items
         numbers = list(chosen)
         examples, labels = [self.examples[n] for n in numbers], [items[n].label for n in numbers]
+        groups = [items[n].groups[self.split] for n in numbers]
         if setup.recipe == "fast":
-            return fast_training.fit(examples, labels, self.lessons.weights()[numbers], setup.target, self.start)
+            return fast_training.fit(
+                examples, labels, self.lessons.weights()[numbers], groups, setup.target, self.start
+            )
         from revtools.models import tuned
 
-        groups = [items[n].groups[self.split] for n in numbers]
         return tuned.fit(
             examples, labels, groups, recipe=setup.recipe, seed=self.seed, device=setup.device, **self.tuning
         )
