@@ -107,6 +107,8 @@ def _quality_head(examples: Sequence[Blocks], answers: Array, weights: Array, gr
     from sklearn.model_selection import GroupKFold
 
     usual = PLANS["quality"]
+    # The classes weigh the same, or a cautious head would give every revision the commoner verdict.
+    weights = weights * (weights.sum() / 2 / np.bincount(answers, weights))[answers]
 
     def fitted(plan: Plan, chosen: Array) -> Head:
         trust = _trust(plan, examples[0])
