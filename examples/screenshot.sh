@@ -7,8 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # The report takes its heading from the files' names.
-for draft in 1 2; do cp "$examples/essays/zoos/draft$draft.txt" "$work/Zoos draft $draft.txt"; done
-rev check "$work/Zoos draft "{1,2}.txt --html "$work/report.html"
+for draft in 1 2; do cp "$examples/essays/transit/draft$draft.txt" "$work/Transit draft $draft.txt"; done
+rev check "$work/Transit draft "{1,2}.txt --html "$work/report.html"
 
 flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
   --disable-component-update --disable-sync --hide-scrollbars --log-level=3 --user-data-dir="$work/profile")
