@@ -48,9 +48,7 @@ class Trial:
         self.items, self.examples = lessons.items, lessons.examples()
         self.fold = lessons.deal(FOLDS, "writer", 0)
         records = [lessons.records[item.record] for item in self.items]
-        self.source, self.genre, self.case = (
-            np.array([each.get(name) for each in records]) for name in ("source", "genre", "case")
-        )
+        self.source, self.case = (np.array([each.get(name) for each in records]) for name in ("source", "case"))
         self.op = np.array(
             [each["revisions"][item.revision]["op"] for each, item in zip(records, self.items, strict=True)]
         )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from revtools import labels as names
@@ -56,6 +57,12 @@ def sentences(record: Record, side: str) -> list[str]:
     return [record[side][sentence["start"] : sentence["end"]] for sentence in record[f"{side}_sentences"]]
 
 
+def paragraphs(record: Record, side: str) -> list[list[int]]:
+    """The indices of each paragraph's sentences."""
+    spans = record[f"{side}_sentences"]
+    return [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
+
+
 def side_of(revision: Revision) -> str:
     """The draft in which a revision is judged."""
     return "old" if revision["op"] == "delete" else "new"
@@ -96,9 +103,9 @@ def cleared(record: Record, stage: str) -> Record:
     stale = {stage, *_DERIVED.get(stage, ())}
     if STAGE_OF_TARGET.get(note_of(record, "train").get("target", "")) in stale:
         stale.add("train")
-    copy = _without(record, (field for name in stale for field in _RECORD_FIELDS.get(name, ())))
+    copy = without(record, (field for name in stale for field in _RECORD_FIELDS.get(name, ())))
     if "provenance" in copy:
-        copy["provenance"] = _without(copy["provenance"], stale)
+        copy["provenance"] = without(copy["provenance"], stale)
     if "revisions" in copy:
         copy["revisions"] = [_cleared_revision(revision, stale) for revision in copy["revisions"]]
     return copy
@@ -116,7 +123,7 @@ def _cleared_revision(revision: Revision, stages: Iterable[str]) -> Revision:
     return copy
 
 
-def _without(mapping: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+def without(mapping: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
     unwanted = set(keys)
     return {key: value for key, value in mapping.items() if key not in unwanted}
 

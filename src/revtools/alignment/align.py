@@ -10,7 +10,7 @@ from revtools.alignment.scorer import bundled
 from revtools.alignment.search import search, searchable
 from revtools.alignment.sentences import split
 from revtools.errors import RecordError, log
-from revtools.records import Record, cleared, fingerprints, has_run, note, pair_id, sentences
+from revtools.records import Record, cleared, fingerprints, has_run, note, pair_id, sentences, without
 from revtools.schema import ALIGNMENT_FIELDS, SIDES, validate
 from revtools.streams import run_filter
 
@@ -30,31 +30,27 @@ def align(
     stale = ALIGNMENT_FIELDS if resplit else ("revisions", "unchanged") if redo else ()
 
     def step(given: Record) -> Record:
-        record = _without(_gold_pinned(given) if resplit else given, stale)
+        record = without(_gold_pinned(given) if resplit else given, stale)
         if record.get("id") in (None, ""):
-            record = {"id": pair_id(record["old"], record["new"]), **_without(record, ["id"])}
+            record = {"id": pair_id(record["old"], record["new"]), **without(record, ["id"])}
         return record if has_run(record, "align") else _aligned(_with_sentences(cleared(record, "align"), lines))
 
     def check(record: Any) -> None:
-        validate(_without(record, stale) if isinstance(record, dict) else record)
+        validate(without(record, stale) if isinstance(record, dict) else record)
 
     return run_filter("align", records, step, check=check)
-
-
-def _without(record: Record, fields: Iterable[str]) -> Record:
-    return {key: value for key, value in record.items() if key not in fields}
 
 
 def _gold_pinned(record: Record) -> Record:
     """Gold that counts in the sentences about to be dropped keeps their spans, lest its labels land on other ones."""
     if record.get("gold", {}).get("revisions") and all(f"{side}_sentences" in record for side in SIDES):
         with suppress(RecordError):  # Broken sentences say nothing of the gold.
-            validate(_without(record, ("revisions", "unchanged")))
+            validate(without(record, ("revisions", "unchanged")))
             spans = {
                 f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]]
                 for side in SIDES
             }
-            return {**record, "gold": {**record["gold"], **_without(spans, record["gold"])}}
+            return {**record, "gold": {**record["gold"], **without(spans, record["gold"])}}
     return record
 
 

@@ -1,12 +1,12 @@
 """Whether a revision is at the beginning, in the middle or at the end of the new draft's body."""
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from revtools.alignment.matter import body
 from revtools.alignment.normalise import plain
-from revtools.records import Group, Record
+from revtools.records import Group, Record, paragraphs
 
 _NAMES = ("beg", "mid", "end")
 _BEG, _MID, _END = range(3)
@@ -95,6 +95,6 @@ class _Layout(NamedTuple):
 
 def _body(record: Record, side: str) -> list[list[int]]:
     spans = record[f"{side}_sentences"]
-    paragraphs = [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
-    texts = (record[side][spans[indices[0]]["start"] : spans[indices[-1]]["end"]] for indices in paragraphs)
-    return [paragraphs[number] for number in body([" ".join(plain(text).split()) for text in texts])] if spans else []
+    runs = paragraphs(record, side)
+    texts = (record[side][spans[indices[0]]["start"] : spans[indices[-1]]["end"]] for indices in runs)
+    return [runs[number] for number in body([" ".join(plain(text).split()) for text in texts])] if spans else []

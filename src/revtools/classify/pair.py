@@ -15,7 +15,7 @@ _OPENING = 8
 class Pair:
     def __init__(self, record: Record, revisions: list[Revision], device: str) -> None:
         """`revisions` are the record's, with the labels in force."""
-        self.record, self.revisions, self.device = record, revisions, device
+        self.revisions, self.device = revisions, device
         self.local = LocalContexts(record, device)
 
     def essay(self, revision: Revision) -> Essay:

@@ -6,7 +6,7 @@ from pathlib import Path
 from revtools.classify import recipes
 from revtools.classify.language import language_warnings
 from revtools.classify.pair import Pair
-from revtools.classify.support import Support
+from revtools.classify.support import pointers
 from revtools.errors import UsageError, require_choice
 from revtools.labels import CODES_BY_PURPOSE, JUDGED, SCHEMES, Labels, Scheme, quality_of
 from revtools.models import store
@@ -46,7 +46,7 @@ def predict(
                 revision = result["revisions"][number]
                 set_quality(revision, known["purpose"], fitted.classes, chances, in_force)
                 if setup.recipe == "fast" and "related" in setup.contexts:
-                    revision |= Support(pair, known).pointers(revision.get("rer"))
+                    revision |= pointers(pair, known, revision.get("rer"))
         note(
             result,
             "predict",

@@ -57,7 +57,7 @@ def train(
     lessons = Lessons(records, setup, Where(where), skip_errors)
     lessons.require_enough(folds, split)
     trainer = _Trainer(lessons, split, seed, encoder, epochs)
-    predicted = list(trainer.cross_validate(folds, split)) if folds else []
+    predicted = list(trainer.cross_validate(folds)) if folds else []
     if save is not None:
         trainer.save(Path(save))
     return predicted
@@ -73,7 +73,7 @@ class _Trainer:
     def __init__(self, lessons: Lessons, split: Split, seed: int, encoder: str | None, epochs: int | None) -> None:
         self.lessons, self.setup, self.split, self.seed = lessons, lessons.setup, split, seed
         self.tuning: dict[str, Any] = {"encoder": encoder, "epochs": epochs}
-        self.examples = lessons.examples()
+        self.examples, self.weights = lessons.examples(), lessons.weights()
         self.drafts = {draft for record in lessons.used for draft in fingerprints(record)}
         self.start = (
             fast_training.starting_point(self.setup.target, self.setup.contexts, self.drafts)
@@ -89,20 +89,18 @@ class _Trainer:
         examples, labels = [self.examples[n] for n in numbers], [items[n].label for n in numbers]
         groups = [items[n].groups[self.split] for n in numbers]
         if setup.recipe == "fast":
-            return fast_training.fit(
-                examples, labels, self.lessons.weights()[numbers], groups, setup.target, self.start
-            )
+            return fast_training.fit(examples, labels, self.weights[numbers], groups, setup.target, self.start)
         from revtools.models import tuned
 
         return tuned.fit(
             examples, labels, groups, recipe=setup.recipe, seed=self.seed, device=setup.device, **self.tuning
         )
 
-    def cross_validate(self, folds: int, split: Split) -> Iterator[Record]:
+    def cross_validate(self, folds: int) -> Iterator[Record]:
         from sklearn.metrics import f1_score
 
         setup, items, stage = self.setup, self.lessons.items, STAGE_OF_TARGET[self.setup.target]
-        dealt = self.lessons.deal(folds, split, self.seed)
+        dealt = self.lessons.deal(folds, self.split, self.seed)
         results = [cleared(record, stage) for record in self.lessons.records]
         for fold in range(folds):
             progress.info(f"fold {fold + 1} of {folds}")
@@ -124,12 +122,12 @@ class _Trainer:
             truths = np.array([item.quality == "successful" for item in items])
             self.unsure = unsure_band(successes, truths, [item.source for item in items])
         score = f1_score([item.label for item in items], guesses, average="macro")
-        self.scores = {"macro_f1": round(score, 4), "n": len(items), "folds": folds, "split": split}
+        self.scores = {"macro_f1": round(score, 4), "n": len(items), "folds": folds, "split": self.split}
 
         scheme = None if setup.target == "purpose" else setup.scheme
-        run = self._run_name(folds, split)
+        run = self._run_name(folds)
         seen = setup.seen_before()
-        for result, placing in zip(results, self._placings(dealt, folds, split), strict=True):
+        for result, placing in zip(results, self._placings(dealt, folds), strict=True):
             trained_on = True if seen & fingerprints(result) else None
             note(
                 result,
@@ -148,7 +146,7 @@ class _Trainer:
                 run=run,
                 seed=self.seed,
                 folds=folds,
-                split=split,
+                split=self.split,
                 scheme=scheme,
                 contexts=list(setup.contexts),
                 where=self.lessons.where.conditions or None,
@@ -156,9 +154,9 @@ class _Trainer:
             )
             yield result
 
-    def _placings(self, dealt: Array, folds: int, split: Split) -> list[dict[str, Any]]:
+    def _placings(self, dealt: Array, folds: int) -> list[dict[str, Any]]:
         """Where each record stood. One with nothing to learn from goes with the rest of its group."""
-        records, items = self.lessons.records, self.lessons.items
+        records, items, split = self.lessons.records, self.lessons.items, self.split
         if split == "revision":
             placings: list[dict[str, Any]] = [{"revision_folds": [None] * len(each["revisions"])} for each in records]
             for item, fold in zip(items, dealt, strict=True):
@@ -168,12 +166,12 @@ class _Trainer:
         groups = (self.lessons.groups_of(record)[split] for record in records)
         return [{"fold": fold_of.setdefault(group, len(fold_of) % folds)} for group in groups]
 
-    def _run_name(self, folds: int, split: Split) -> str:
+    def _run_name(self, folds: int) -> str:
         setup = self.setup
         parts = [setup.target, setup.recipe, "+".join(setup.contexts), *self.lessons.where.conditions]
         parts += [f"{name}={value}" for name, value in self.tuning.items() if value]
         parts += [setup.scheme] * (setup.target != "purpose")
-        return " ".join(filter(None, [*parts, f"{folds}x{split}"]))
+        return " ".join(filter(None, [*parts, f"{folds}x{self.split}"]))
 
     def save(self, folder: Path) -> None:
         setup, lessons = self.setup, self.lessons

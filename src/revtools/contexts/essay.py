@@ -3,10 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import groupby
 
 from revtools.models.encoder import Reading, bundled_encoder
-from revtools.records import Record, sentences
+from revtools.records import Record, paragraphs, sentences
 from revtools.schema import SIDES
 
 
@@ -15,9 +14,7 @@ class Essay:
         self.sentences = sentences(record, side)
         self.changed = {index for revision in record["revisions"] for index in revision[f"{side}_index"]}
         self.device = device
-        spans = record[f"{side}_sentences"]
-        runs = (list(run) for _, run in groupby(range(len(spans)), lambda index: spans[index]["paragraph"]))
-        self.paragraphs = [range(run[0], run[-1] + 1) for run in runs]
+        self.paragraphs = [range(run[0], run[-1] + 1) for run in paragraphs(record, side)]
         self.paragraph_of = [paragraph for paragraph in self.paragraphs for _ in paragraph]
 
     def __len__(self) -> int:

@@ -1,10 +1,9 @@
 """Where each sentence stands when two drafts are read across: a row is a paragraph of the new draft."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
-from revtools.records import Record
+from revtools.records import Record, paragraphs
 
 
 class Place(NamedTuple):
@@ -12,11 +11,6 @@ class Place(NamedTuple):
     """An old paragraph with nothing to stand beside has a row of its own, between two whole numbers."""
     order: float
     """A new sentence's index. An old sentence comes between two."""
-
-
-def paragraphs(record: Record, side: str) -> list[list[int]]:
-    spans = record[f"{side}_sentences"]
-    return [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
 
 
 def places(record: Record) -> dict[str, list[Place]]:

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz, process
 
 from revtools.alignment.positions import sentence_positions
 from revtools.labels import DEFAULT_SCHEME, quality_of
-from revtools.report.places import paragraphs
+from revtools.records import paragraphs
 from revtools.report.reading import Change, Reading, shortened
 
 MOST_STEPS = 3
