@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from revtools import labels as names
 from revtools.errors import RecordError, UsageError, require_choice
@@ -16,6 +16,8 @@ Record = dict[str, Any]
 Revision = dict[str, Any]
 Row = dict[str, Any]
 Group = tuple[tuple[int, ...], tuple[int, ...]]
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 
 @runtime_checkable
@@ -208,6 +210,14 @@ def _cleared_revision(revision: Revision, stages: Iterable[str]) -> Revision:
 def without(mapping: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
     unwanted = set(keys)
     return {key: value for key, value in mapping.items() if key not in unwanted}
+
+
+def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    """The items that share each key, all in the order in which they came."""
+    groups: dict[_Key, list[_Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def scheme_of(record: Record, scheme: Scheme | None = None) -> Scheme:
