@@ -5,11 +5,11 @@ import textwrap
 from itertools import combinations, pairwise
 
 import pytest
+from awkward import awkward_text
 from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, jsonl, rev, run
 from test_positions import BODY, CLOSE, COST, FOOD, INTRO
-from test_sentences import awkward_text
 
 import revtools
 from revtools.alignment.candidates import candidates

@@ -1,6 +1,7 @@
 import textwrap
 
 import pytest
+from awkward import awkward_text
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,11 +16,6 @@ PARAGRAPHS = [
     "For these reasons a garden is worth its small cost, and we should plant one behind the gym this spring. I would "
     "be the first to dig.",
 ]
-AWKWARD = [
-    *[".", "!", "?", "…", "。", '"', "'", "(", ")", "[1]", "-", "a", "B", "Word", "Mr.", "3", "Â", "â€™", "Ã", "é"],
-    *" \t\n\r\x00\x1c\x85\xa0\u200b\u2028\ufeff",
-]
-awkward_text = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=8), max_size=60).map("".join)
 
 
 def texts(text, **options):
