@@ -1,52 +1,54 @@
 import logging
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 import revtools
-from revtools.cli import inputs, llm_options, options, pipes
-from revtools.cli.show_command import Docx, Edit, Html, NoVerdicts, to_stdout, write_report
+from revtools.cli import inputs, pipes
+from revtools.cli.llm_options import LLM_JUDGE
+from revtools.cli.options import DEVICE, OUTPUT, SCHEME, flag, option, taking
+from revtools.cli.show_command import DOCX, EDIT, HTML, NO_VERDICTS, to_stdout, write_report
 from revtools.contexts.kinds import DRAFT_KINDS
 from revtools.errors import UsageError, log
 from revtools.records import Record
 from revtools.report.display import without_paths
 
-PurposeModel = Annotated[Path | None, Option("--purpose-model", metavar="DIR", help="A saved model for `label`.")]
-QualityModel = Annotated[Path | None, Option("--quality-model", metavar="DIR", help="A saved model for `predict`.")]
-Review = Annotated[Path | None, Option("--review", metavar="FILE", help="Corrections saved from an --edit page.")]
-RoleModel = Annotated[Path | None, Option("--role-model", metavar="DIR", help="A saved model for `roles`.")]
 
-
-@llm_options.judging
+@taking(
+    inputs.PATHS,
+    HTML,
+    DOCX,
+    EDIT,
+    option("--review", Path, metavar="FILE", help="Corrections saved from an --edit page."),
+    flag("--gold", "With --review and --jsonl, make the corrections gold too."),
+    NO_VERDICTS,
+    flag("--jsonl", "Write the records, as the whole pipe would."),
+    *inputs.GIVEN,
+    *inputs.READING,
+    inputs.DRY_RUN,
+    inputs.LINES,
+    SCHEME,
+    option("--purpose-model", Path, metavar="DIR", help="A saved model for `label`."),
+    option("--quality-model", Path, metavar="DIR", help="A saved model for `predict`."),
+    option("--role-model", Path, metavar="DIR", help="A saved model for `roles`."),
+    DEVICE.replace(default="cpu"),
+    OUTPUT,
+    *LLM_JUDGE,
+)
 def command(
-    paths: inputs.Paths = None,
-    html: Html = None,
-    docx: Docx = None,
-    edit: Edit = False,
-    review: Review = None,
-    gold: Annotated[bool, Option("--gold", help="With --review and --jsonl, make the corrections gold too.")] = False,
-    no_verdicts: NoVerdicts = False,
-    jsonl: Annotated[bool, Option("--jsonl", help="Write the records, as the whole pipe would.")] = False,
-    question: inputs.Question = None,
-    sources: inputs.Sources = None,
-    comments: inputs.Comments = None,
-    scores: inputs.Scores = None,
-    score_columns: inputs.ScoreColumns = None,
-    encoding: inputs.Encoding = None,
-    trust_names: inputs.TrustNames = False,
-    dry_run: inputs.DryRun = False,
-    lines: inputs.Lines = False,
-    scheme: options.SchemeOption = None,
-    purpose_model: PurposeModel = None,
-    quality_model: QualityModel = None,
-    role_model: RoleModel = None,
-    device: options.DeviceOption = "cpu",
-    output: options.Output = None,
-    **llm: Any,
+    paths: list[Path] | None,
+    html: Path | None,
+    docx: Path | None,
+    edit: bool,
+    review: Path | None,
+    gold: bool,
+    no_verdicts: bool,
+    jsonl: bool,
+    dry_run: bool,
+    output: Path | None,
+    **settings: Any,
 ) -> None:
     """Compare drafts, and show what changed, why, and whether it helped.
 
@@ -65,50 +67,27 @@ def command(
         raise UsageError("--gold writes corrections into the records. Give it --review FILE and --jsonl.")
     if jsonl and not (html or docx) and (edit or no_verdicts):
         raise UsageError("--edit and --no-verdicts change a report, not the records. Add --html PATH, or drop --jsonl.")
-    estimate = dry_run and bool(llm["llm"])
-    checker = partial(
-        revtools.check,
-        lines=lines,
-        question=question,
-        sources=sources or (),
-        comments=comments,
-        scheme=scheme,
-        purpose_model=purpose_model,
-        quality_model=quality_model,
-        role_model=role_model,
-        device=device,
-        contexts=DRAFT_KINDS if jsonl else (),
-        dry_run=estimate,
-        **llm,
-    )
-
-    def stages(records: Iterable[Record]) -> Iterable[object]:
-        return revtools.import_("review", review, onto=check(records), gold=gold) if review else check(records)
-
-    watch = pipes.Watch()
-    with _warnings([*(paths or ()), scores]) as remarks, llm_options.closing(checker) as check:
-        source = inputs.source(
-            paths,
-            "check",
-            scores=scores,
-            score_columns=score_columns,
-            encoding=encoding,
-            trust_names=trust_names,
-            dry_run=dry_run and not estimate,
-        )
+    estimate = dry_run and bool(settings["llm"])
+    with _warnings([*(paths or ()), settings["scores"]]) as remarks:
+        source = inputs.source(paths, "check", settings, dry_run and not estimate)
+        check = partial(revtools.check, contexts=DRAFT_KINDS if jsonl else (), dry_run=estimate, **settings)
         if estimate:
-            return llm_options.run_filter(checker, inputs.shown(source), None, dry_run)
-        records = watch.run(stages, source)
+            return pipes.run_filter(check, inputs.shown(source), None, dry_run)
+
+        def stages(records: Iterable[Record]) -> Iterator[object]:
+            with closing(check(records=records)) as checked:
+                yield from revtools.import_("review", review, onto=checked, gold=gold) if review else checked
+
         report = partial(write_report, edit=edit, verdicts=not no_verdicts, remarks=remarks)
-        if not jsonl:
-            report(records, html, docx, output)
-        elif html or docx:
-            kept = list(records)
-            report(kept, html, docx, None)
-            pipes.write_records(kept, output)
-        else:
-            pipes.write_records(records, output)
-    watch.finish()
+        with pipes.watched(stages, source) as records:
+            if not jsonl:
+                report(records, html, docx, output)
+            elif html or docx:
+                kept = list(records)
+                report(kept, html, docx, None)
+                pipes.write_records(kept, output)
+            else:
+                pipes.write_records(records, output)
 
 
 @contextmanager

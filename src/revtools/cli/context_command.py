@@ -1,10 +1,11 @@
 from functools import partial
-from typing import Annotated
-
-from typer import Option
+from pathlib import Path
+from typing import Any
 
 import revtools
-from revtools.cli import llm_options, options, pipes
+from revtools.cli import pipes
+from revtools.cli.llm_options import BASE_URL, CACHE, LLM
+from revtools.cli.options import DEVICE, FILES, LABELS, OUTPUT, SEED, option, taking
 from revtools.contexts.kinds import DRAFT_KINDS, GIVEN_KINDS, LLM_KINDS
 
 _KINDS_HELP = (
@@ -13,19 +14,20 @@ _KINDS_HELP = (
 )
 
 
-def command(
-    files: options.Files = None,
-    kind: Annotated[list[str] | None, Option("--kind", metavar="K", help=_KINDS_HELP)] = None,
-    labels: options.LabelsOption = None,
-    llm: llm_options.Llm = None,
-    base_url: llm_options.BaseUrl = None,
-    seed: options.Seed = 0,
-    concurrency: Annotated[int, Option(min=1, max=256, metavar="N", help="The most requests at a time.")] = 4,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="How long to wait for one reply.")] = 120,
-    cache: llm_options.Cache = None,
-    device: options.DeviceOption = "auto",
-    output: options.Output = None,
-) -> None:
+@taking(
+    FILES,
+    option("--kind", list[str], name="kinds", metavar="K", help=_KINDS_HELP),
+    LABELS,
+    LLM,
+    BASE_URL,
+    SEED,
+    option("--concurrency", int, 4, min=1, max=256, metavar="N", help="The most requests at a time."),
+    option("--timeout", float, 120, metavar="SECONDS", help="How long to wait for one reply."),
+    CACHE,
+    DEVICE,
+    OUTPUT,
+)
+def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Give each content revision the parts of its draft to judge it by.
 
     Adds `context`. Essays leave this machine only with --llm.
@@ -35,16 +37,4 @@ def command(
       rev align old.txt new.txt | rev label | rev context --kind related
       rev context labelled.jsonl --kind evidence-cot --llm llama3.2 --base-url http://127.0.0.1:11434/v1
     """
-    stage = partial(
-        revtools.context,
-        kinds=kind,
-        labels=labels,
-        llm=llm,
-        base_url=base_url,
-        seed=seed,
-        concurrency=concurrency,
-        timeout=timeout,
-        cache=cache,
-        device=device,
-    )
-    llm_options.run_filter(stage, pipes.incoming(files, "context"), output, dry_run=False)
+    pipes.run_filter(partial(revtools.context, **settings), pipes.incoming(files, "context"), output)

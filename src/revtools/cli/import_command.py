@@ -1,38 +1,31 @@
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
 import typer
-from typer import Argument, Option
 
 import revtools
-from revtools.cli import messages, options, pipes
+from revtools.cli import messages, pipes
+from revtools.cli.options import OUTPUT, argument, flag, option, taking
 from revtools.corpora.importing import CorpusFormat, Labeller
 
+_FORMAT_HELP = "argrewrite, rer-college, sefora, corpus, table, sheet, review or predictions."
+_COLUMN_HELP = "The table's heading for old, new, writer or a tag."
+_LABELLER_HELP = "Who made the labels. Default: unknown for a table, human for a sheet, model for --rer."
 
-def command(
-    format: Annotated[
-        CorpusFormat,
-        Argument(
-            metavar="FORMAT", help="argrewrite, rer-college, sefora, corpus, table, sheet, review or predictions."
-        ),
-    ],
-    path: Annotated[Path, Argument(metavar="PATH", help="The corpus folder, table, sheet, corrections or records.")],
-    rer: Annotated[Path | None, Option(metavar="FILE", help="A table of RER codes to join to argrewrite.")] = None,
-    onto: Annotated[Path | None, Option(metavar="FILE", help="The records that the sheet or review came from.")] = None,
-    gold: Annotated[bool, Option("--gold", help="Make a review's corrections gold too, to train on.")] = False,
-    tag: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A table's column of labels. May be repeated.")
-    ] = None,
-    column: Annotated[
-        list[str] | None, Option(metavar="NAME=HEADING", help="The table's heading for old, new, writer or a tag.")
-    ] = None,
-    labelled_by: Annotated[
-        Labeller | None,
-        Option(help="Who made the labels. Default: unknown for a table, human for a sheet, model for --rer."),
-    ] = None,
-    output: options.Output = None,
-) -> None:
+
+@taking(
+    argument("format", CorpusFormat, metavar="FORMAT", help=_FORMAT_HELP),
+    argument("path", Path, metavar="PATH", help="The corpus folder, table, sheet, corrections or records."),
+    option("--rer", Path, metavar="FILE", help="A table of RER codes to join to argrewrite."),
+    option("--onto", Path, metavar="FILE", help="The records that the sheet or review came from."),
+    flag("--gold", "Make a review's corrections gold too, to train on."),
+    option("--tag", list[str], name="tags", metavar="NAME", help="A table's column of labels. May be repeated."),
+    option("--column", list[str], name="columns", metavar="NAME=HEADING", help=_COLUMN_HELP),
+    option("--labelled-by", Labeller, help=_LABELLER_HELP),
+    OUTPUT,
+)
+def command(format: CorpusFormat, path: Path, onto: Path | None, output: Path | None, **settings: Any) -> None:
     """Read labelled data as aligned records with `gold`.
 
     Rows of a sheet, or corrections, that cannot be used are named, the others are imported, and the exit status is 1.
@@ -45,23 +38,19 @@ def command(
       rev import review corrections.json --onto class.jsonl -o class.jsonl
       rev label pairs.jsonl --llm gpt-4o-mini | rev import predictions - -o gold.jsonl
     """
-    read = partial(revtools.import_, format, rer=rer, gold=gold, tags=tag, columns=column, labelled_by=labelled_by)
-    if format == "predictions":
-        pipes.run_filter(partial(read, onto=onto), pipes.incoming([path], "import"), output)
-        return
-    if onto is None:
-        pipes.write_records(read(path), output)
-        return
+    read = partial(revtools.import_, format, **settings)
     unused = []
 
     def report(message: str) -> None:
         unused.append(message)
         messages.say(message)
 
-    pipes.run_filter(
-        lambda records: read(path, onto=records, unused=report),
-        pipes.incoming([onto], "import"),
-        output,
-    )
+    if format == "predictions":
+        pipes.run_filter(partial(read, onto=onto), pipes.incoming([path], "import"), output)
+    elif onto:
+        source = pipes.incoming([onto], "import")
+        pipes.run_filter(lambda records: read(path=path, onto=records, unused=report), source, output)
+    else:
+        pipes.write_records(read(path=path), output)
     if unused:
         raise typer.Exit(1)

@@ -3,70 +3,62 @@
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
 import typer
-from typer import Argument, Option
 
-from revtools.cli import options, pipes
+from revtools.cli import pipes
+from revtools.cli.options import argument, flag, option
 from revtools.errors import UsageError
 from revtools.readers import jsonl
 from revtools.records import Row
 from revtools.streams import error_of
 
-Paths = Annotated[
-    list[Path] | None,
-    Argument(
-        metavar="PATH",
-        help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked "
-        "changes; or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
-        show_default=False,
+PATHS = argument(
+    "paths",
+    list[Path],
+    None,
+    metavar="PATH",
+    help="Drafts (.txt, .md, .docx, .pdf, .html), folders or zips, oldest first; or one .docx with tracked "
+    "changes; or a table (.csv, .tsv, .xlsx); or JSONL. Without one, JSONL on stdin.",
+)
+LINES = flag("--lines", "Take each line as a sentence, and a blank line as a paragraph break.")
+GIVEN = (
+    option("--question", str, metavar="TEXT_OR_FILE", help="The question that the essays answer."),
+    option(
+        "--source",
+        list[Path],
+        [],
+        name="sources",
+        metavar="FILE",
+        help="A text that the essays draw on. Repeat it for more.",
     ),
-]
-Scores = Annotated[
-    Path | None, Option("--scores", metavar="FILE", help="A gradebook (CSV or XLSX) to take scores from.")
-]
-ScoreColumns = Annotated[
-    str | None,
-    Option("--score-columns", metavar="NAME,...", help="The gradebook's column for each draft, if names do not tell."),
-]
-Encoding = Annotated[
-    str | None,
-    Option("--encoding", metavar="NAME", help="Of text files, if it is not UTF-8, UTF-16 or Windows-1252."),
-]
-Lines = Annotated[bool, Option("--lines", help="Take each line as a sentence, and a blank line as a paragraph break.")]
-Question = Annotated[
-    str | None, Option("--question", metavar="TEXT_OR_FILE", help="The question that the essays answer.")
-]
-Sources = Annotated[
-    list[Path] | None, Option("--source", metavar="FILE", help="A text that the essays draw on. Repeat it for more.")
-]
-Comments = Annotated[
-    Path | None,
-    Option("--comments", metavar="FILE", help="Comments on the earlier draft: a list, a table, JSON or a marked copy."),
-]
-TrustNames = Annotated[
-    bool, Option("--trust-names", help="Pair drafts that only a name joins, even if they have little in common.")
-]
-DryRun = Annotated[bool, Option("--dry-run", help="Show which drafts would be paired, and stop. No essay is sent.")]
+    option(
+        "--comments",
+        Path,
+        metavar="FILE",
+        help="Comments on the earlier draft: a list, a table, JSON or a marked copy.",
+    ),
+)
+READING = (
+    option("--scores", Path, metavar="FILE", help="A gradebook (CSV or XLSX) to take scores from."),
+    option(
+        "--score-columns", str, metavar="NAME,...", help="The gradebook's column for each draft, if names do not tell."
+    ),
+    option("--encoding", str, metavar="NAME", help="Of text files, if it is not UTF-8, UTF-16 or Windows-1252."),
+    flag("--trust-names", "Pair drafts that only a name joins, even if they have little in common."),
+)
+DRY_RUN = flag("--dry-run", "Show which drafts would be paired, and stop. No essay is sent.")
 
 _SHOWN = ("writer", "drafts", "old_file", "new_file", "old_score", "new_score")
 
 
-def source(
-    paths: list[Path] | None,
-    stage: str,
-    *,
-    scores: Path | None = None,
-    score_columns: str | None = None,
-    encoding: str | None = None,
-    trust_names: bool = False,
-    dry_run: bool = False,
-) -> Iterable[pipes.Incoming]:
-    """The records that the paths hold. A dry run prints the pairing and ends the command."""
+def source(paths: list[Path] | None, stage: str, settings: dict[str, Any], dry_run: bool) -> Iterable[pipes.Incoming]:
+    """The records that the paths hold. It takes READING out of `settings`, and a dry run ends with the pairing."""
     from revtools.classroom.drafts import read_drafts, with_scores
 
-    paths, columns = paths or [], options.fields(score_columns)
+    scores, headings, encoding, trust_names = (settings.pop(each.name) for each in READING)
+    paths, columns = paths or [], [heading.strip() for heading in (headings or "").split(",") if heading.strip()]
     items: Iterable[pipes.Incoming]
     if _are_records(paths):
         items = pipes.incoming(paths, stage)

@@ -1,20 +1,15 @@
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import revtools
-from revtools.cli import llm_options, options, pipes
+from revtools.cli import pipes
+from revtools.cli.llm_options import DRY_RUN, LLM_JUDGE
+from revtools.cli.options import DEVICE, EXPLAIN, FILES, MODEL, OUTPUT, announced, taking
 
 
-@llm_options.judging
-def command(
-    files: options.Files = None,
-    model: options.Model = None,
-    explain: options.Explain = False,
-    device: options.DeviceOption = "auto",
-    dry_run: llm_options.DryRun = False,
-    output: options.Output = None,
-    **llm: Any,
-) -> None:
+@taking(FILES, MODEL, EXPLAIN, DEVICE, DRY_RUN, OUTPUT, *LLM_JUDGE)
+def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Say why each revision was made.
 
     Adds `purpose`, and the `type` that follows from it.
@@ -25,6 +20,6 @@ def command(
       rev label pairs.jsonl --llm gpt-4o-mini --examples gold.jsonl --shots 16
     """
     source = pipes.incoming(files, "label")
-    device = device if llm["llm"] else options.announced(device)
-    stage = partial(revtools.label, model=model, device=device, explain=explain, dry_run=dry_run, **llm)
-    llm_options.run_filter(stage, source, output, dry_run)
+    if not settings["llm"]:
+        settings["device"] = announced(settings["device"])
+    pipes.run_filter(partial(revtools.label, **settings), source, output, settings["dry_run"])

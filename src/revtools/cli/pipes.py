@@ -4,8 +4,8 @@ import errno
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, get_args
 
@@ -75,37 +75,43 @@ def _counted(records: Iterable[Record]) -> Iterator[Record]:
     _empty_input |= not any_good
 
 
-class Watch:
-    """Runs a stage that yields one record for each, and names the bad ones on stderr."""
+@contextmanager
+def watched(stage: Stage, source: Iterable[Incoming]) -> Iterator[Iterator[Record]]:
+    """Run a stage that yields one record for each. Bad ones are named on stderr, and make the exit status 1."""
+    waiting: deque[Incoming] = deque()
+    failures = 0
 
-    def __init__(self) -> None:
-        self.failures = 0
+    def records() -> Iterator[Record]:
+        for item in source:
+            waiting.append(item)
+            yield item.record
 
-    def run(self, stage: Stage, source: Iterable[Incoming]) -> Iterator[Record]:
-        waiting: deque[Incoming] = deque()
+    def run() -> Generator[Record, None, None]:
+        yield from stage(records())
 
-        def records() -> Iterator[Record]:
-            for item in source:
-                waiting.append(item)
-                yield item.record
-
-        for record in _counted(stage(records())):
+    def reported(results: Iterable[Record]) -> Iterator[Record]:
+        nonlocal failures
+        for record in _counted(results):
             item = waiting.popleft()
             if (message := error_of(record)) and not item.reported:
-                self.failures += 1
+                failures += 1
                 place = dict.fromkeys(str(part)[:200] for part in (item.origin, record.get("id")) if part or part == 0)
                 messages.say(": ".join([*place, message]))
             yield record
 
-    def finish(self) -> None:
-        if self.failures:
-            raise typer.Exit(1)
+    with closing(run()) as results:  # However the command ends, an LLM's requests must not outlast it.
+        yield reported(results)
+    if failures:
+        raise typer.Exit(1)
 
 
-def run_filter(stage: Stage, source: Iterable[Incoming], output: Path | None) -> None:
-    watch = Watch()
-    write_records(watch.run(stage, source), output)
-    watch.finish()
+def run_filter(stage: Stage, source: Iterable[Incoming], output: Path | None, dry_run: bool = False) -> None:
+    """A dry run writes no records."""
+    with watched(stage, source) as records:
+        if dry_run:
+            deque(records, 0)
+        else:
+            write_records(records, output)
 
 
 @contextmanager

@@ -1,22 +1,15 @@
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import revtools
-from revtools.cli import llm_options, options, pipes
+from revtools.cli import pipes
+from revtools.cli.llm_options import DRY_RUN, LLM_JUDGE
+from revtools.cli.options import DEVICE, EXPLAIN, FILES, LABELS, MODEL, OUTPUT, SCHEME, announced, taking
 
 
-@llm_options.judging
-def command(
-    files: options.Files = None,
-    model: options.Model = None,
-    scheme: options.SchemeOption = None,
-    labels: options.LabelsOption = None,
-    explain: options.Explain = False,
-    device: options.DeviceOption = "auto",
-    dry_run: llm_options.DryRun = False,
-    output: options.Output = None,
-    **llm: Any,
-) -> None:
+@taking(FILES, MODEL, SCHEME, LABELS, EXPLAIN, DEVICE, DRY_RUN, OUTPUT, *LLM_JUDGE)
+def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Judge whether each revision helped.
 
     Adds `verdict` and its `reason` and, for evidence and reasoning, the paper's `quality` and `rer`.
@@ -27,15 +20,6 @@ def command(
       rev predict labelled.jsonl --llm llama3.3 --base-url http://127.0.0.1:11434/v1
     """
     source = pipes.incoming(files, "predict")
-    device = device if llm["llm"] else options.announced(device)
-    stage = partial(
-        revtools.predict,
-        model=model,
-        scheme=scheme,
-        labels=labels,
-        device=device,
-        explain=explain,
-        dry_run=dry_run,
-        **llm,
-    )
-    llm_options.run_filter(stage, source, output, dry_run)
+    if not settings["llm"]:
+        settings["device"] = announced(settings["device"])
+    pipes.run_filter(partial(revtools.predict, **settings), source, output, settings["dry_run"])

@@ -1,19 +1,27 @@
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
-
-from typer import Option
+from typing import Any, Literal
 
 import revtools
-from revtools.cli import options, pipes
+from revtools.cli import pipes
+from revtools.cli.options import (
+    FILES,
+    FORMAT,
+    LABELS,
+    MODEL,
+    OUTPUT,
+    SCORE_RANGE,
+    SEED,
+    SKIP_ERRORS,
+    flag,
+    option,
+    taking,
+)
+from revtools.export.summary import Format
 
 
-def command(
-    files: options.Files = None,
-    model: options.Model = None,
-    labels: options.LabelsOption = None,
-    output: options.Output = None,
-) -> None:
+@taking(FILES, MODEL, LABELS, OUTPUT)
+def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Give each pair its mix of editor roles.
 
     Adds `roles`, shares that sum to 1. A pair with no revisions gets none. `rev roles fit` learns a model of roles, and
@@ -23,38 +31,39 @@ def command(
     Example:
       rev align old.txt new.txt | rev label | rev roles | jq .roles
     """
-    pipes.run_filter(partial(revtools.roles, model=model, labels=labels), pipes.incoming(files, "roles"), output)
+    pipes.run_filter(partial(revtools.roles, **settings), pipes.incoming(files, "roles"), output)
 
 
-def fit(
-    files: options.Files = None,
-    save: Annotated[Path | None, Option("--save", metavar="DIR", help="Save the model in this folder.")] = None,
-    topics: Annotated[
-        str, Option("--topics", metavar="N|A-B", help="How many roles, or a range of sizes to compare.")
-    ] = "5",
-    method: Annotated[
+@taking(
+    FILES,
+    option("--save", Path, metavar="DIR", help="Save the model in this folder."),
+    option("--topics", str, "5", metavar="N|A-B", help="How many roles, or a range of sizes to compare."),
+    option(
+        "--method",
         Literal["stable", "plain"],
-        Option("--method", help="stable: the best of many runs, with priors. plain: the paper's one run of LDA."),
-    ] = "stable",
-    prior: Annotated[
-        float | None,
-        Option(
-            "--prior",
-            metavar="N",
-            help="How many revisions the paper's description of each role is worth. "
-            "Default: 200 for five topics, unless the data settle them alone; else 0.",
-        ),
-    ] = None,
-    vocabulary: Annotated[
+        "stable",
+        help="stable: the best of many runs, with priors. plain: the paper's one run of LDA.",
+    ),
+    option(
+        "--prior",
+        float,
+        metavar="N",
+        help="How many revisions the paper's description of each role is worth. "
+        "Default: 200 for five topics, unless the data settle them alone; else 0.",
+    ),
+    option(
+        "--vocabulary",
         Literal["paper", "verdict"],
-        Option("--vocabulary", help="paper: operation, purpose and position. verdict: also whether it helped."),
-    ] = "paper",
-    seed: options.Seed = 0,
-    labels: options.LabelsOption = None,
-    skip_errors: options.SkipErrors = False,
-    format: options.FormatOption = None,
-    output: options.Output = None,
-) -> None:
+        "paper",
+        help="paper: operation, purpose and position. verdict: also whether it helped.",
+    ),
+    SEED,
+    LABELS,
+    SKIP_ERRORS,
+    FORMAT,
+    OUTPUT,
+)
+def fit(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Learn editor roles from labelled pairs, and name them.
 
     Prints held-out likelihood, coherence and stability, each role's top ten revision words, and whether the roles beat
@@ -65,38 +74,23 @@ def fit(
       rev import argrewrite DIR | rev roles fit --save my-roles
       rev roles fit labelled.jsonl --topics 2-10
     """
-    rows = revtools.roles_fit(
-        pipes.read(files, "roles fit"),
-        save=save,
-        topics=topics,
-        method=method,
-        prior=prior,
-        vocabulary=vocabulary,
-        seed=seed,
-        labels=labels,
-        skip_errors=skip_errors,
-    )
-    pipes.write_rows(rows, format, output)
+    pipes.write_rows(revtools.roles_fit(pipes.read(files, "roles fit"), **settings), format, output)
 
 
-def validate(
-    files: options.Files = None,
-    model: Annotated[
-        Path | None,
-        Option(
-            "--model", metavar="DIR", help="The model to test. Default: the records' roles, else the bundled model."
-        ),
-    ] = None,
-    order: Annotated[
-        bool, Option("--order", help="Add Markov models of the order of revisions and of rounds, with their tests.")
-    ] = False,
-    seed: options.Seed = 0,
-    labels: options.LabelsOption = None,
-    score_range: options.ScoreRange = None,
-    skip_errors: options.SkipErrors = False,
-    format: options.FormatOption = None,
-    output: options.Output = None,
-) -> None:
+@taking(
+    FILES,
+    option(
+        "--model", Path, metavar="DIR", help="The model to test. Default: the records' roles, else the bundled model."
+    ),
+    flag("--order", "Add Markov models of the order of revisions and of rounds, with their tests."),
+    SEED,
+    LABELS,
+    SCORE_RANGE,
+    SKIP_ERRORS,
+    FORMAT,
+    OUTPUT,
+)
+def validate(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Test whether roles explain revisions and go with better scores.
 
     Prints R² for each purpose on the role mix, each role's partial correlation with the new score given the old, and
@@ -107,11 +101,7 @@ def validate(
       rev roles validate other-writers.jsonl --model my-roles
       rev roles validate labelled.jsonl --order
     """
-    records = pipes.read(files, "roles validate")
-    rows = revtools.roles_validate(
-        records, model=model, order=order, seed=seed, labels=labels, score_range=score_range, skip_errors=skip_errors
-    )
-    pipes.write_rows(rows, format, output)
+    pipes.write_rows(revtools.roles_validate(pipes.read(files, "roles validate"), **settings), format, output)
 
 
 SUBCOMMANDS = {"fit": fit, "validate": validate}

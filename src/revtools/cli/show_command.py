@@ -2,43 +2,30 @@ import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 import revtools
-from revtools.cli import messages, options, pipes
+from revtools.cli import messages, pipes
+from revtools.cli.options import FILES, LABELS, OUTPUT, SCHEME, flag, option, taking
 from revtools.records import Record
 
-Html = Annotated[
-    Path | None,
-    Option(
-        "--html",
-        metavar="PATH",
-        help="Write a web page: NAME.html, with a class's students in NAME-students/; or a folder; or - for stdout.",
-    ),
-]
-
-Docx = Annotated[
-    Path | None,
-    Option("--docx", metavar="PATH", help="Write a Word file with tracked changes and notes: NAME.docx, or a folder."),
-]
-Edit = Annotated[bool, Option("--edit", help="With --html, one page on which a teacher corrects the whole class.")]
-NoVerdicts = Annotated[bool, Option("--no-verdicts", help="Only mark the changes, with nothing from a model.")]
+HTML = option(
+    "--html",
+    Path,
+    metavar="PATH",
+    help="Write a web page: NAME.html, with a class's students in NAME-students/; or a folder; or - for stdout.",
+)
+DOCX = option(
+    "--docx", Path, metavar="PATH", help="Write a Word file with tracked changes and notes: NAME.docx, or a folder."
+)
+EDIT = flag("--edit", "With --html, one page on which a teacher corrects the whole class.")
+NO_VERDICTS = flag("--no-verdicts", "Only mark the changes, with nothing from a model.")
 
 _WIDEST = 100
 
 
-def command(
-    files: options.Files = None,
-    html: Html = None,
-    docx: Docx = None,
-    edit: Edit = False,
-    no_verdicts: NoVerdicts = False,
-    labels: options.LabelsOption = None,
-    scheme: options.SchemeOption = None,
-    output: options.Output = None,
-) -> None:
+@taking(FILES, HTML, DOCX, EDIT, NO_VERDICTS, LABELS, SCHEME, OUTPUT)
+def command(files: list[Path] | None, no_verdicts: bool, **settings: Any) -> None:
     """Show records as a report, in the terminal, as web pages or as Word files.
 
     It needs only `align`, and adds purposes, verdicts and roles where the records have them.
@@ -51,10 +38,8 @@ def command(
     """
     from revtools.report.roster import screen
 
-    watch = pipes.Watch()
-    records = watch.run(screen, pipes.incoming(files, "show"))
-    write_report(records, html, docx, output, edit=edit, verdicts=not no_verdicts, labels=labels, scheme=scheme)
-    watch.finish()
+    with pipes.watched(screen, pipes.incoming(files, "show")) as records:
+        write_report(records, verdicts=not no_verdicts, **settings)
 
 
 def to_stdout(html: Path) -> bool:

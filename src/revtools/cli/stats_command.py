@@ -1,18 +1,14 @@
+from pathlib import Path
+from typing import Any
+
 import revtools
-from revtools.cli import options, pipes
+from revtools.cli import pipes
+from revtools.cli.options import BY, FILES, FORMAT, LABELS, OUTPUT, SCHEME, SCORE_RANGE, SKIP_ERRORS, WHERE, taking
+from revtools.export.summary import Format
 
 
-def command(
-    files: options.Files = None,
-    by: options.By = None,
-    where: options.WhereOption = None,
-    labels: options.LabelsOption = None,
-    scheme: options.SchemeOption = None,
-    score_range: options.ScoreRange = None,
-    skip_errors: options.SkipErrors = False,
-    format: options.FormatOption = None,
-    output: options.Output = None,
-) -> None:
+@taking(FILES, BY, WHERE, LABELS, SCHEME, SCORE_RANGE, SKIP_ERRORS, FORMAT, OUTPUT)
+def command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Count revisions, compare groups, and link revising with scores.
 
     Needs only `rev align`, and leaves out what later stages have not added. With fields of a revision, --by makes a
@@ -24,13 +20,4 @@ def command(
       rev stats class.jsonl --by purpose,quality
       rev import argrewrite DIR | rev roles | rev stats --by drafts
     """
-    rows = revtools.stats(
-        pipes.read(files, "stats"),
-        by=by,
-        where=where,
-        labels=labels,
-        scheme=scheme,
-        score_range=score_range,
-        skip_errors=skip_errors,
-    )
-    pipes.write_rows(rows, format, output)
+    pipes.write_rows(revtools.stats(pipes.read(files, "stats"), **settings), format, output)

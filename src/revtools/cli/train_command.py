@@ -1,38 +1,37 @@
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
+from typing import Any
 
 import revtools
 from revtools.cli import options, pipes
+from revtools.cli.options import flag, option
 from revtools.labels import Split
+from revtools.models.devices import Device
+
+_RECIPE_HELP = "fast: a head on a frozen encoder. finetune: ours. liu: the paper's."
+_CONTEXT_HELP = "A kind of context, or none. May be repeated; see `rev context`."
 
 
-def command(
-    files: options.Files = None,
-    target: Annotated[str, Option(metavar="NAME", help="quality, rer, purpose, or a tag of your own.")] = "quality",
-    recipe: Annotated[
-        str, Option(metavar="NAME", help="fast: a head on a frozen encoder. finetune: ours. liu: the paper's.")
-    ] = "fast",
-    context: Annotated[
-        list[str] | None,
-        Option(metavar="KIND", help="A kind of context, or none. May be repeated; see `rev context`."),
-    ] = None,
-    save: Annotated[Path | None, Option(metavar="DIR", help="Save a model that has learned from all the data.")] = None,
-    folds: Annotated[int | None, Option(metavar="N", help="Write the records with out-of-fold predictions.")] = None,
-    split: Annotated[Split, Option(help="What a fold keeps together. revision is the paper's way.")] = "writer",
-    encoder: Annotated[str | None, Option(metavar="NAME", help="A hub model or folder to fine-tune.")] = None,
-    epochs: Annotated[int | None, Option(min=1, metavar="N", help="The most epochs of fine-tuning.")] = None,
-    from_scratch: Annotated[bool, Option("--from-scratch", help="Do not build on the bundled model.")] = False,
-    explain: options.Explain = False,
-    where: options.WhereOption = None,
-    scheme: options.SchemeOption = None,
-    seed: options.Seed = 0,
-    device: options.DeviceOption = "auto",
-    skip_errors: options.SkipErrors = False,
-    output: options.Output = None,
-) -> None:
+@options.taking(
+    options.FILES,
+    option("--target", str, "quality", metavar="NAME", help="quality, rer, purpose, or a tag of your own."),
+    option("--recipe", str, "fast", metavar="NAME", help=_RECIPE_HELP),
+    option("--context", list[str], name="contexts", metavar="KIND", help=_CONTEXT_HELP),
+    option("--save", Path, metavar="DIR", help="Save a model that has learned from all the data."),
+    option("--folds", int, metavar="N", help="Write the records with out-of-fold predictions."),
+    option("--split", Split, "writer", help="What a fold keeps together. revision is the paper's way."),
+    option("--encoder", str, metavar="NAME", help="A hub model or folder to fine-tune."),
+    option("--epochs", int, min=1, metavar="N", help="The most epochs of fine-tuning."),
+    flag("--from-scratch", "Do not build on the bundled model."),
+    options.EXPLAIN,
+    options.WHERE,
+    options.SCHEME,
+    options.SEED,
+    options.DEVICE,
+    options.SKIP_ERRORS,
+    options.OUTPUT,
+)
+def command(files: list[Path] | None, device: Device, output: Path | None, **settings: Any) -> None:
     """Learn quality, RER codes, purposes or your own tags from gold labels.
 
     \b
@@ -40,28 +39,11 @@ def command(
       rev train gold.jsonl --folds 10 | rev eval
       rev train gold.jsonl --target purpose --save my-model
     """
-    if output and not folds:
+    if output and not settings["folds"]:
         raise revtools.UsageError("-o takes the predictions of --folds. To write a model, use --save DIR.")
 
     def predictions() -> Iterator[revtools.Record]:
-        yield from revtools.train(
-            records,
-            target=target,
-            recipe=recipe,
-            contexts=context,
-            scheme=scheme,
-            where=where,
-            save=save,
-            folds=folds,
-            split=split,
-            seed=seed,
-            encoder=encoder,
-            epochs=epochs,
-            from_scratch=from_scratch,
-            explain=explain,
-            device=options.announced(device),
-            skip_errors=skip_errors,
-        )
+        yield from revtools.train(records, device=options.announced(device), **settings)
 
     records = pipes.read(files, "train")
     # Lazily, so that a bad -o is found before the training.
