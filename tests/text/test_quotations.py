@@ -1,5 +1,7 @@
 import pytest
 
+import revtools
+from revtools.export.source_use import source_use
 from revtools.text.quotations import Sources
 
 SLEEP = "Teenagers who sleep fewer than eight hours a night are twice as likely to fail a class."
@@ -32,3 +34,26 @@ def test_a_quotation_may_open_in_an_earlier_sentence():
     paragraph = f'Lee writes, "Sleep matters. {SLEEP}" I agree.'
     start = paragraph.index(SLEEP)
     assert SOURCES.trace(paragraph, start, start + len(SLEEP)) == ("quoted", SLEEP)
+
+
+OWN = "My sister would agree with that, since she is always tired and has failed two tests this year. So would I."
+
+
+@pytest.mark.parametrize(
+    ("above", "paragraph", "status"),
+    [
+        ("Lee writes:", SLEEP, "quoted"),
+        ("As Lee (2020) puts it,", f"    Sleep matters. {SLEEP}", "quoted"),
+        ("Sleep is short.", f"{SLEEP} (Lee 4)", "quoted"),
+        ("Sleep is short.", SLEEP, "copied"),
+        ("Sleep is short.", f"{SLEEP[:-1]} (Lee 4).", "copied"),
+        ("Conclusion:", SLEEP, "copied"),
+        ("Body paragraph 1:", SLEEP, "copied"),
+        ("Dear members of the board,", SLEEP, "copied"),
+        ("Here is why:", f"{SLEEP} {OWN}", "copied"),
+    ],
+)
+def test_a_block_quotation_needs_no_quotation_marks(above, paragraph, status):
+    old = f"School should start later.\n\n{above}\n\n"
+    (record,) = revtools.align({"old": old, "new": old + paragraph}, sources=f"Sleep matters. {SLEEP}")
+    assert (status, SLEEP) in source_use(record, record["revisions"])

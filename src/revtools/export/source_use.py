@@ -20,7 +20,8 @@ def source_use(record: Record, revisions: Sequence[Revision]) -> list[Trace | No
     def trace(side: str, index: int) -> Trace:
         spans, home = record[f"{side}_sentences"], homes[side][index]
         start, end = spans[home[0]]["start"], spans[home[-1]]["end"]
-        return sources.trace(record[side][start:end], spans[index]["start"] - start, spans[index]["end"] - start)
+        above = record[side][spans[home[0] - 1]["start"] : spans[home[0] - 1]["end"]] if home[0] else ""
+        return sources.trace(record[side][start:end], spans[index]["start"] - start, spans[index]["end"] - start, above)
 
     def news(revision: Revision) -> Trace | None:
         if not revision.get("body", True) or revision.get("review", {}).get("hidden"):

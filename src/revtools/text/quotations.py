@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from revtools.text.diff import diff
+from revtools.text.lines import is_greeting
 from revtools.text.normalise import repaired
 from revtools.text.sentences import split
 
@@ -22,6 +23,9 @@ _MOST_CANDIDATES = 5
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
 # A single mark counts only at the edge of a word, since inside one it is an apostrophe.
 _QUOTATION = re.compile(r'[“„«"][^“”„«»"]*[”“»"]' r"|(?<!\w)['‘](?=\w)(?:[^'‘’]|(?<=\w)['’](?=\w)){1,2000}?['’](?!\w)")
+# Words that lead on to the next paragraph. A label such as "Conclusion:" has none in lower case.
+_LEAD_IN = re.compile(r"\s[a-z].*[^\d\s] ?[:,]$", re.DOTALL)
+_CITED_AFTER_STOP = re.compile(r"[.!?…]\s*\((?=[^()]*[A-Z\d])[^()]{1,80}(?<![.!?])\)\.?$")
 
 
 class Trace(NamedTuple):
@@ -56,10 +60,20 @@ class Sources:
             for size in (_QUOTED_WORDS, _COPIED_WORDS)
             for start in reversed(range(len(flat) - size + 1))
         }
+        # Asked for each of a paragraph's sentences.
+        self._is_taken_whole = lru_cache(4)(lambda paragraph: self._has_most_of(_words(paragraph)))
 
-    def trace(self, paragraph: str, start: int, end: int) -> Trace:
-        """For the sentence at these offsets. Its paragraph is needed, since a quotation may hold several sentences."""
-        words = _marked(paragraph, start, end)
+    def trace(self, paragraph: str, start: int, end: int, above: str = "") -> Trace:
+        """For the sentence at these offsets. Its paragraph is needed, since a quotation may hold several sentences.
+
+        `above` is the last sentence of the paragraph before, which may introduce this one as a block quotation.
+        """
+        found = self._trace(_marked(paragraph, start, end))
+        if found.status == "copied" and _is_set_off(paragraph, above) and self._is_taken_whole(paragraph):
+            return found._replace(status="quoted")
+        return found
+
+    def _trace(self, words: list[_Word]) -> Trace:
         texts = [word.text for word in words]
         for first in range(len(words) - _COPIED_WORDS + 1):
             run = slice(first, first + _COPIED_WORDS)
@@ -67,10 +81,7 @@ class Sources:
                 return Trace("copied", self._sentences[self._runs[tuple(texts[run])]])
         quoted = [word.text for word in words if word.quoted]
         if len(quoted) >= _QUOTED_WORDS:
-            runs = (tuple(quoted[first : first + _QUOTED_WORDS]) for first in range(len(quoted) - _QUOTED_WORDS + 1))
-            found = [run in self._runs for run in runs]
-            # An ellipsis or a word in brackets breaks a few runs of a true quotation.
-            if sum(found) >= 0.6 * len(found):
+            if self._has_most_of(quoted):
                 return Trace("quoted", self._closest(quoted, 0))
             if len(quoted) >= _LONG_QUOTATION_WORDS:
                 return Trace("misquoted", self._closest(quoted, _ALIKE))
@@ -79,6 +90,11 @@ class Sources:
         part, whole = sorted([texts, _words(closest or "")], key=len)
         taken = not quoted and len(part) >= _SHORTEST_SENTENCE and f" {' '.join(part)} " in f" {' '.join(whole)} "
         return Trace("copied" if taken else "not-found", closest)
+
+    def _has_most_of(self, words: list[str]) -> bool:
+        """An ellipsis or a word in brackets breaks a few runs of a true quotation."""
+        runs = [tuple(words[first : first + _QUOTED_WORDS]) for first in range(len(words) - _QUOTED_WORDS + 1)]
+        return sum(run in self._runs for run in runs) >= 0.6 * len(runs)
 
     def _closest(self, words: list[str], least: float) -> str | None:
         """The sentence that shares the most of these words, a rare word counting for more than a common one."""
@@ -104,6 +120,13 @@ def indexed(texts: tuple[str, ...]) -> Sources:
 @lru_cache(4)
 def _quotations(paragraph: str) -> list[tuple[int, int]]:
     return [match.span() for match in _QUOTATION.finditer(paragraph)]
+
+
+def _is_set_off(paragraph: str, above: str) -> bool:
+    """The signs of a block quotation that outlast its indent: a lead-in, or a citation after its last stop."""
+    return bool(
+        _CITED_AFTER_STOP.search(paragraph[-100:]) or (_LEAD_IN.search(above[-200:]) and not is_greeting(above))
+    )
 
 
 def _marked(paragraph: str, start: int, end: int) -> list[_Word]:
