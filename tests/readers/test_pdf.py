@@ -83,9 +83,42 @@ def test_a_page_that_is_a_picture_is_named(read, caplog):
     assert "page 2, which is a picture" in caplog.text
 
 
-def note(number, text):
+def marked(first, second):
+    """The second number also stands as a power."""
+    rows = [("It covers 3 km", "2", 700, 148), ("Few disagree.", first, 674, 146), ("We counted.", second, 648, 139)]
+    return "".join(put(text, 72, y) + put(mark, x, y + 4, 8) for text, mark, y, x in rows)
+
+
+def listed(*lines, size=12):
+    return "".join(put(line, 72, 600 - 26 * place, size) for place, line in enumerate(lines))
+
+
+@pytest.mark.parametrize(
+    ("pages", "after"),
+    [
+        ([marked("1", "2"), listed("1 Ruiz, page 4,", "and others.", "2 Ibid.", size=10)], ""),
+        ([marked("1", "2"), listed("1 Ruiz.", size=10), listed("2 Ibid.", size=10), listed("It ends.")], "It ends."),
+        ([marked("i", "ii") + listed("i Ruiz", "in print.", "ii Ibid.", size=10)], ""),
+        (
+            [marked("1", "2"), listed("Notes", "1. Ruiz.", "2. Ibid", "Bibliography", "Ruiz, A.")],
+            "Bibliography Ruiz, A.",
+        ),
+        ([marked("1", "2"), listed("Endnotes", "1. Ruiz.", "2. Ibid.", "Appendix", "A map.")], "Appendix A map."),
+    ],
+)
+def test_endnotes_and_their_marks_are_left_out(read, pages, after):
+    assert read(*pages).split() == f"It covers 3 km2 Few disagree. We counted. {after}".split()
+
+
+@pytest.mark.parametrize(("heading", "size"), [("Do this:", 12), ("References", 10)])
+def test_a_numbered_list_is_no_list_of_endnotes(read, heading, size):
+    text = read(marked("1", "2"), listed(heading, "1. Walk.", "2. Cycle.", size=size))
+    assert text.split() == f"It covers 3 km2 Few disagree.1 We counted.2 {heading} 1. Walk. 2. Cycle.".split()
+
+
+def note(number, text, kind="footnote"):
     body = f'<text:note-body><text:p text:style-name="N">{text}</text:p></text:note-body>'
-    return f'<text:note text:note-class="footnote"><text:note-citation>{number}</text:note-citation>{body}</text:note>'
+    return f'<text:note text:note-class="{kind}"><text:note-citation>{number}</text:note-citation>{body}</text:note>'
 
 
 def test_libreoffice_papers(tmp_path):
@@ -97,6 +130,7 @@ def test_libreoffice_papers(tmp_path):
         f"It was 2025{note(1, '2019 report.')}. {long}{note(2, 'A long note goes on and on ' * 30)}",
         *distinct[:2],
     ]
+    ended = [f"{each}{note(n, 'A report says so. ' * 4 * n, 'endnote')}" for n, each in enumerate(distinct, 1)]
     small = (
         '<style:style style:name="N" style:family="paragraph"><style:text-properties fo:font-size="9pt"/></style:style>'
     )
@@ -105,10 +139,11 @@ def test_libreoffice_papers(tmp_path):
         "paper.fodt": fodt(paper, 'fo:text-indent="0.5in" fo:line-height="200%"'),
         "hanging.fodt": fodt(paper[12:], 'fo:margin-left="0.5in" fo:text-indent="-0.5in" fo:line-height="200%"'),
         "noted.fodt": fodt(noted, 'fo:text-indent="0.5in"').replace("<office:styles>", f"<office:styles>{small}"),
+        "ended.fodt": fodt(ended, 'fo:text-indent="0.5in"').replace("<office:styles>", f"<office:styles>{small}"),
         "numbered.fodt": fodt(distinct, 'fo:text-indent="0.5in"').replace(
             "<office:styles>", f"<office:styles>{numbering}"
         ),
     }
     convert(write(tmp_path, sources), "pdf", tmp_path)
     found = [read_draft(file_at(tmp_path / name.replace("fodt", "pdf"))).text.split("\n\n") for name in sources]
-    assert found == [paper, paper[12:], [f"It was 2025. {long}", *distinct[:2]], distinct]
+    assert found == [paper, paper[12:], [f"It was 2025. {long}", *distinct[:2]], distinct, distinct]

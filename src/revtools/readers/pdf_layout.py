@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from statistics import median
 
+from revtools.readers.pdf_endnotes import without_endnotes
 from revtools.readers.pdf_page import Line
 
 _PAGE_NUMBER = re.compile(r"\W*(page\s*)?\d{1,4}(\s*(of|/)\s*\d{1,4})?[\s\]–—-]*", re.IGNORECASE)
@@ -16,7 +17,7 @@ _BULLET = re.compile(r"\A[•◦▪●○■‣\uf0a7\uf0b7]\s*")
 
 
 def paragraphs_of(pages: list[list[Line]]) -> list[str]:
-    if not (lines := _without_headers_and_footers(pages)):
+    if not (lines := without_endnotes(_without_headers_and_footers(pages))):
         return []
     layout = _Layout(lines)
     paragraphs = [[lines[0]]]

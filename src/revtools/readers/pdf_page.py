@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from ctypes import c_uint
 from itertools import pairwise
 from math import atan2, hypot, sin
@@ -30,6 +30,11 @@ _LINE = re.compile(f"[^\\s{_GONE}][^\r\n{_LINE_END_HYPHENS}]*[{_LINE_END_HYPHENS
 _PAGE_NUMBER = re.compile(r"\d+ *(?:\r|\Z)")
 _MARGIN = 72
 """Points. Headers and footers stand within an inch of the edge."""
+_NUMERALS = "0123456789ivxl,–-"
+_STAND_INS = "".join(chr(0x100000 + ord(sign)) for sign in _NUMERALS)
+_RAISE, LOWER = str.maketrans(_NUMERALS, _STAND_INS), str.maketrans(_STAND_INS, _NUMERALS)
+RAISED = re.compile(f" ?([{_STAND_INS}]+)")
+"""A raised number that has no footnote is in private characters, until it is known whether it has an endnote."""
 
 
 class Line(NamedTuple):
@@ -39,6 +44,7 @@ class Line(NamedTuple):
     right: float
     baseline: float
     height: float
+    size: float
     first_word: float
     """The width of its first word."""
     in_margin: bool
@@ -69,10 +75,13 @@ class PageReader:
         text = _NO_CHARACTER.sub(UNREADABLE, "".join(chr(code) if code < 0x110000 else UNREADABLE for code in codes))
         text = _without(text, self._watermarks(text))
         text = _without(text, self._line_numbers(text))
-        text = self._with_accents(_without(text, self._footnotes(text)))
+        raised = list(self._raised_numbers(text))
+        text = self._with_accents(_without(text, self._footnotes(text, raised)))
+        text = _changed(text, (each[:2] for each in raised), lambda number: number.translate(_RAISE))
         lines: list[Line] = []
         for match in _LINE.finditer(text):
             words = match[0].rstrip(f" \t\xa0{_GONE}")
+            size = max(self._size(match.start()), self._size(match.start() + len(words) - 1))
             first, word_end, last = (
                 self._box(match.start() + offset)
                 for offset in (0, len(re.split(r"\s|(?<=\w[-–—/])", words, maxsplit=1)[0]) - 1, len(words) - 1)
@@ -81,7 +90,7 @@ class PageReader:
             words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             in_margin = not _MARGIN < first.bottom + first.height / 2 < page_height - _MARGIN
             first_word = word_end.right - first.left
-            line = Line(words, number, first.left, last.right, first.bottom, first.height, first_word, in_margin)
+            line = Line(words, number, first.left, last.right, first.bottom, first.height, size, first_word, in_margin)
             # A raised or lowered character makes PDFium start a new line.
             if (
                 lines
@@ -90,7 +99,9 @@ class PageReader:
             ):
                 before = lines.pop()
                 space = " " * (line.left - before.right > 0.15 * before.height and words[0] not in ".,;:)")
-                line = before._replace(text=before.text + space + line.text, right=line.right)
+                line = before._replace(
+                    text=before.text + space + line.text, right=line.right, size=max(before.size, size)
+                )
             lines.append(line)
         return lines
 
@@ -141,11 +152,11 @@ class PageReader:
                 return [word.span() for word in column]
         return []
 
-    def _footnotes(self, text: str) -> Iterator[tuple[int, int]]:
+    def _footnotes(self, text: str, raised: list[tuple[int, int, float]]) -> Iterator[tuple[int, int]]:
         """A footnote opens with a number that stands raised above. Body text may too: "2 million" after "km²"."""
         lines = [match.start() for match in re.finditer(r"[^\s\0][^\r\n]*", text)]
         end = len(text)
-        for start, stop, body in self._raised_numbers(text):
+        for start, stop, body in raised:
             number = re.split("[,–-]", text[start:stop].strip())[0]
             below = [first for first in lines if first > start and text.startswith(number, first)]
             # Note 1 may open with "12019 saw", but "12 Ruiz" is another note.
@@ -153,7 +164,7 @@ class PageReader:
             openings = [
                 first for first in below if self._size(first) < 0.95 * body or text[first + len(number) :][:1].isupper()
             ]
-            if openings:
+            if openings and number.isdecimal():
                 end = min(end, openings[0])
                 yield start, stop
         if self.open_note_size:  # The rest of the last page's note is in the same small type, below this page's body.
@@ -166,7 +177,7 @@ class PageReader:
 
     def _raised_numbers(self, text: str) -> Iterator[tuple[int, int, float]]:
         """Each with the space before it, and the size of the type that it follows."""
-        for run in re.finditer(r"(?<=[^\s\0])\s{0,3}(\d[\d,–-]{0,20})", text):
+        for run in re.finditer(r"(?<=[^\s\0])\s{0,3}(\d[\d,–-]{0,20}|[ivxl]{1,8}(?![a-z]))", text):
             base = self._box(run.start() - 1)
             boxes = [self._box(index) for index in range(*run.span(1))]
             if boxes[0].top < base.bottom:  # It starts a line.
@@ -176,7 +187,7 @@ class PageReader:
                 for index, box in enumerate(boxes, run.start(1))
                 if box.height < 0.8 * base.height and base.bottom < box.bottom < base.top
             ]
-            if raised and text[raised[0]].isdecimal():
+            if raised and text[raised[0]].isalnum():
                 start = run.start() if raised[0] == run.start(1) else raised[0]
                 yield start, raised[-1] + 1, self._size(start - 1)
 
@@ -203,7 +214,11 @@ class PageReader:
 
 
 def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    return _changed(text, spans, lambda gone: _GONE * len(gone))
+
+
+def _changed(text: str, spans: Iterable[tuple[int, int]], change: Callable[[str], str]) -> str:
     characters = list(text)
     for start, end in spans:
-        characters[start:end] = _GONE * (end - start)
+        characters[start:end] = change(text[start:end])
     return "".join(characters)
