@@ -42,16 +42,10 @@ class _Comment(NamedTuple):
 
 class _Run(NamedTuple):
     kind: str
-    text: str
+    words: list[str]
     opens: list[int]
     closes: list[int]
     """The comments whose passage starts or ends with it."""
-
-
-class _Paragraph(NamedTuple):
-    runs: list[_Run]
-    kind: str
-    """What became of the break at its end."""
 
 
 def word_file(round: Round) -> bytes:
@@ -77,9 +71,8 @@ def _comments(round: Round) -> Iterator[_Comment]:
         yield _Comment(_MODEL, [*opening, *filter(None, [comparison.notice])], [])
     for number, step in enumerate(round.steps, 1):
         place = [] if step.sentence is None else [(step.side, step.sentence)]
-        yield _Comment(
-            _TEACHER if step.is_teachers else _MODEL, f"Next step {number}: {step.words}".splitlines(), place
-        )
+        author = _TEACHER if step.is_teachers else _MODEL
+        yield _Comment(author, f"Next step {number}: {step.words}".splitlines(), place)
     for comment in comments(comparison):
         if comment.text:
             lines = [*f"On the old draft: {comment.text}".splitlines(), f"({comment.outcome}.)"]
@@ -88,9 +81,8 @@ def _comments(round: Round) -> Iterator[_Comment]:
         whole = [remark for part in each.parts if not part.tag for remark in part.remarks]
         # A bare label on a small edit or on background says little, and a full margin hides the other notes.
         small = all(one.purpose in (None, "general", *SURFACE) for one in each.changes)
-        notable = each.title in PARAGRAPH_TITLES.values() or any(
-            one.is_moved or "purpose" in one.review for one in each.changes
-        )
+        notable = any(one.is_moved or "purpose" in one.review for one in each.changes)
+        notable |= each.title in PARAGRAPH_TITLES.values()
         told = comparison.view.verdicts and (notable or not small or any(r.kind != "teacher" for r in whole))
         yield from _on(each.changes, [each.heading] if told else [], whole)
         for part in each.parts:
@@ -107,7 +99,8 @@ def _on(changes: list[Change], heading: list[str], remarks: list[Remark]) -> Ite
     return (_Comment(author, own, sentences) for author, own in lines.items() if own)
 
 
-def _paragraphs(pieces: list[Piece], notes: Iterable[_Comment]) -> Iterator[_Paragraph]:
+def _paragraphs(pieces: list[Piece], notes: Iterable[_Comment]) -> Iterator[tuple[list[_Run], str]]:
+    """Each paragraph's runs, and what became of the break at its end."""
     extents: dict[tuple[str, int | None], list[int]] = {}
     for number, piece in enumerate(pieces):
         for key in zip(SIDES, (piece.old, piece.new), strict=True):
@@ -122,19 +115,13 @@ def _paragraphs(pieces: list[Piece], notes: Iterable[_Comment]) -> Iterator[_Par
         closes.setdefault(max(edges), []).append(number)
     runs: list[_Run] = []
     for number, piece in enumerate(pieces):
-        text = "" if piece.text == BREAK else piece.text
-        runs.append(_Run(piece.kind, text, opens.get(number, []), closes.get(number, [])))
+        # One tracked change for a stretch of words, so that one click accepts it.
+        if not runs or number in opens or runs[-1].closes or piece.kind != runs[-1].kind:
+            runs.append(_Run(piece.kind, [], opens.get(number, []), []))
+        runs[-1].closes.extend(closes.get(number, ()))
         if piece.text == BREAK:
-            yield _Paragraph(_merged(runs), piece.kind)
+            yield runs, piece.kind
             runs = []
-    yield _Paragraph(_merged(runs), "kept")
-
-
-def _merged(runs: list[_Run]) -> list[_Run]:
-    """One tracked change for a stretch of words, so that one click accepts it."""
-    groups: list[list[_Run]] = []
-    for run in runs:
-        if not groups or run.opens or groups[-1][-1].closes or run.kind != groups[-1][-1].kind:
-            groups.append([])
-        groups[-1].append(run)
-    return [own[0]._replace(text="".join(run.text for run in own), closes=own[-1].closes) for own in groups]
+        elif piece.text:
+            runs[-1].words.append(piece.text)
+    yield runs, "kept"

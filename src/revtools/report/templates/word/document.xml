@@ -5,15 +5,15 @@
 {% macro words(text, tag) -%}
 <w:r>{% for part in text.split("\t") %}{% if not loop.first %}<w:tab/>{% endif %}<w:{{ tag }} xml:space="preserve">{{ part }}</w:{{ tag }}>{% endfor %}</w:r>
 {%- endmacro %}
-{% for paragraph in paragraphs %}
+{% for runs, kind in paragraphs %}
 <w:p>
-{% if paragraph.kind != "kept" %}<w:pPr><w:rPr><{{ change(paragraph.kind) }}/></w:rPr></w:pPr>{% endif %}
-{% for run in paragraph.runs %}
+{% if kind != "kept" %}<w:pPr><w:rPr><{{ change(kind) }}/></w:rPr></w:pPr>{% endif %}
+{% for run in runs %}
 {% for id in run.opens %}<w:commentRangeStart w:id="{{ id }}"/>{% endfor %}
-{% if run.text and run.kind == "kept" %}
-{{ words(run.text, "t") }}
-{% elif run.text %}
-<{{ change(run.kind) }}>{{ words(run.text, "t" if run.kind == "added" else "delText") }}</w:{{ tags[run.kind] }}>
+{% if run.words and run.kind == "kept" %}
+{{ words(run.words | join, "t") }}
+{% elif run.words %}
+<{{ change(run.kind) }}>{{ words(run.words | join, "t" if run.kind == "added" else "delText") }}</w:{{ tags[run.kind] }}>
 {% endif %}
 {% for id in run.closes %}<w:commentRangeEnd w:id="{{ id }}"/><w:r><w:commentReference w:id="{{ id }}"/></w:r>{% endfor %}
 {% endfor %}
