@@ -209,7 +209,7 @@ def test_no_verdicts_leaves_the_marked_changes_alone():
 def test_scores_are_compared_within_their_ranges():
     fell = ben(old_score=10, new_score=12, old_score_range=[0, 10], new_score_range=[0, 20])
     rose = ana(old_score=3, new_score=4, score_range=[0, 5])
-    columns = overview.class_table(gather([fell, rose], View(), ())).columns
+    columns = overview.work_table("Student", gather([fell, rose], View(), ()).students).columns
     assert columns["Score"] == [("10/10 to 12/20", 60), ("3/5 to 4/5", 80)]
     assert columns["Gain"] == [("-40%", -40), ("+20%", 20)]
     assert "Score: B to A-." in shown(ben(old_grade="B", new_grade="A-"))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -30,32 +29,29 @@ class Remark(NamedTuple):
         return " ".join(filter(None, [self.lead, self.text, self.quote and f'"{self.quote}"']))
 
 
-@dataclass(eq=False)
 class Change:
-    index: int
-    """Among the record's revisions."""
-    revision: Revision
-    """With the labels in force."""
-    sentences: dict[str, list[str]]
-    """Of both whole drafts."""
-    source: Trace | None
-    scheme: Scheme
-    twin: "Change | None" = None
-    """The deletion that this addition stands in for, or the other way round."""
-    tag: str = ""
-    """The number of its note, with a letter if that note covers other changes and has a line on this one."""
-
-    @property
-    def op(self) -> str:
-        return str(self.revision["op"])
-
-    @property
-    def side(self) -> str:
-        return side_of(self.revision)
-
-    @property
-    def review(self) -> dict[str, Any]:
-        return dict(self.revision.get("review", {}))
+    def __init__(
+        self, index: int, revision: Revision, sentences: dict[str, list[str]], source: Trace | None, scheme: Scheme
+    ) -> None:
+        """`index` is among the record's revisions, `revision` has the labels in force, and `sentences` both drafts."""
+        self.index, self.revision, self.sentences, self.source, self.scheme = index, revision, sentences, source, scheme
+        self.op: str = revision["op"]
+        self.side = side_of(revision)
+        self.first = self.indices(self.side)[0]
+        self.review: dict[str, Any] = revision.get("review", {})
+        self.is_moved = bool(revision.get("moved"))
+        self.is_aside = not (revision.get("body", True) or "purpose" in self.review or verdict_in(self.review))
+        """Whether it lies outside the body, and the teacher has not labelled it even so."""
+        labels = {} if self.is_aside else revision
+        self.purpose: str | None = labels.get("purpose")
+        self.reverses = bool(labels.get("reverses"))
+        self.verdict: str | None = labels["verdict"] if labels.get("verdict") in phrases.VERDICTS else None
+        """None when unsure, which takes no room in a report."""
+        self.reason: str | None = self.verdict and labels.get("reason", labels.get("rer"))
+        self.twin: Change | None = None
+        """The deletion that this addition stands in for, or the other way round."""
+        self.tag = ""
+        """The number of its note, with a letter if that note covers other changes and has a line on this one."""
 
     def indices(self, side: str) -> list[int]:
         return sorted(self.revision[f"{side}_index"])
@@ -63,15 +59,6 @@ class Change:
     def text(self, side: str) -> str:
         indices = self.indices(side) or (self.twin.indices(side) if self.twin else ())
         return shortened(" ".join(self.sentences[side][index] for index in indices))
-
-    @property
-    def is_aside(self) -> bool:
-        """Whether it lies outside the body, and the teacher has not labelled it even so."""
-        return not (self.revision.get("body", True) or "purpose" in self.review or verdict_in(self.review))
-
-    @property
-    def is_moved(self) -> bool:
-        return bool(self.revision.get("moved"))
 
     @property
     def is_half(self) -> bool:
@@ -93,24 +80,6 @@ class Change:
         if self.is_half:
             return "reworded" if self.revision.get("type") == "surface" else "replaced"
         return _ACTIONS[self.op]
-
-    @property
-    def purpose(self) -> str | None:
-        return None if self.is_aside else self.revision.get("purpose")
-
-    @property
-    def reverses(self) -> bool:
-        return bool(self.revision.get("reverses")) and not self.is_aside
-
-    @property
-    def verdict(self) -> str | None:
-        """None when unsure, which takes no room in a report."""
-        verdict = self.revision.get("verdict")
-        return verdict if verdict in phrases.VERDICTS and not self.is_aside else None
-
-    @property
-    def reason(self) -> str | None:
-        return self.verdict and self.revision.get("reason", self.revision.get("rer"))
 
     @cached_property
     def remarks(self) -> list[Remark]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from revtools.report import phrases
 from revtools.report.comparison import Comparison
@@ -25,21 +25,16 @@ class Comment(NamedTuple):
     new_indices: list[int]
 
 
-def comments(comparison: Comparison) -> list[Comment]:
+def comments(comparison: Comparison) -> Iterator[Comment]:
     """Those on the whole essay, then the others in the order of their passages."""
     record = comparison.record
-    given, uptake = record.get("given", {}).get("comments", ()), record.get("uptake", ())
-    if len(given) != len(uptake) or comparison.empty_side:
-        return []
-    return list(_comments(comparison, sorted(zip(given, uptake, strict=True), key=lambda c: c[0].get("start", -1))))
-
-
-def _comments(comparison: Comparison, pairs: list[tuple[dict[str, Any], dict[str, Any]]]) -> Iterator[Comment]:
-    record = comparison.record
+    given, uptakes = record.get("given", {}).get("comments", ()), record.get("uptake", ())
+    if len(given) != len(uptakes) or comparison.empty_side:
+        return
     starts, ends = ([span[edge] for span in record["old_sentences"]] for edge in ("start", "end"))
     unchanged = dict(map(tuple, record["unchanged"]))
     changes = {change.index: change for change in comparison.changes}
-    for comment, uptake in pairs:
+    for comment, uptake in sorted(zip(given, uptakes, strict=True), key=lambda pair: pair[0].get("start", -1)):
         text, outcome = several_lines(comment["text"]), phrases.UPTAKE[uptake["status"]]
         if "addressed" in uptake and comparison.view.verdicts:
             outcome += f". A model thinks that the new draft {phrases.ADDRESSED[uptake['addressed']]}"
@@ -58,17 +53,11 @@ def _comments(comparison: Comparison, pairs: list[tuple[dict[str, Any], dict[str
         after = [comparison.marks["new"][index] for index in shown]
         after += [[Run("kept", " ", "…")]] * (len(shown) < len(new))
         if uptake["status"] == "nearby":
-            after = _with_deletions(
-                comparison, after, [each.indices("old")[0] for each in near if each.op == "delete"], old
-            )
+            # A neighbour that was taken out may be the only change near the passage.
+            gone, marks = sorted({each.first for each in near if each.op == "delete"}), comparison.marks["old"]
+            after = [marks[i] for i in gone if i < old.start] + after + [marks[i] for i in gone if i >= old.stop]
         before = _passage(record["old"][starts[old[0]] : ends[old[-1]]], start - starts[old[0]], end - starts[old[0]])
         yield Comment(text, uptake["status"], outcome, before, after, old, new)
-
-
-def _with_deletions(comparison: Comparison, after: list[list[Run]], deleted: list[int], old: range) -> list[list[Run]]:
-    """A neighbour that was taken out may be the only change near the passage."""
-    marks, found = comparison.marks["old"], sorted(set(deleted))
-    return [*(marks[i] for i in found if i < old.start), *after, *(marks[i] for i in found if i >= old.stop)]
 
 
 def _passage(text: str, start: int, end: int) -> tuple[str, str, str]:

@@ -13,8 +13,8 @@ from revtools.report import phrases
 from revtools.report.changes import Change, Counts
 from revtools.report.display import one_line, without_paths
 from revtools.report.marks import Run, mark
-from revtools.report.notes import Note, numbered_notes
-from revtools.report.paragraph_changes import Breaks, paragraph_breaks, paragraph_changes
+from revtools.report.notes import numbered_notes
+from revtools.report.paragraph_changes import paragraph_breaks, paragraph_changes
 from revtools.report.places import places
 from revtools.reviews import reviewed, unlabelled
 from revtools.schema import SIDES
@@ -37,6 +37,7 @@ class Comparison:
         self.places = places(record)
         self.scheme = records.scheme_of(record, view.scheme)
         self.review: dict[str, Any] = record.get("review", {}) if view.labels != "gold" else {}
+        self.files = [file for side in SIDES if isinstance(file := record.get(f"{side}_file"), str)]
         self.is_excerpt = bool(record.get("excerpt"))
         blank = [side for side in SIDES if not self.sentences[side]]
         self.empty_side = blank[0] if len(blank) == 1 and not self.is_excerpt else None
@@ -44,10 +45,11 @@ class Comparison:
         self.counts = Counts(self.changes)
         self.owners = {side: {index: each for each in self.changes for index in each.indices(side)} for side in SIDES}
         self.marks = self._marks()
-        self.breaks = Breaks([], []) if self.is_excerpt else paragraph_breaks(record)
+        self.breaks = {} if self.is_excerpt else paragraph_breaks(record)
+        self.is_unchanged = not (self.changes or self.breaks or self.empty_side)
         self.body = {side: [] if self.is_excerpt else body_of(record, side).paragraphs for side in SIDES}
         self.paragraphs = paragraph_changes(self.body, self.owners, self.places, self.marks)
-        self.notes: list[Note] = numbered_notes(self.changes, self.paragraphs, self.places, singly=view.edit)
+        self.notes = numbered_notes(self.changes, self.paragraphs, self.places, singly=view.edit)
 
     def _changes(self) -> list[Change]:
         """In the order in which the report shows them."""
@@ -64,7 +66,7 @@ class Comparison:
         for change in changes:
             if isinstance(twin := twins[change.index], int) and twins.get(twin) == change.index:
                 change.twin = changes[twin]
-        return sorted(changes, key=lambda each: (self.places[each.side][first := each.indices(each.side)[0]], first))
+        return sorted(changes, key=lambda each: (self.places[each.side][each.first], each.first))
 
     def _marks(self) -> dict[str, list[list[Run]]]:
         marks = {side: [[Run("kept", " ", text)] for text in self.sentences[side]] for side in SIDES}
@@ -79,10 +81,6 @@ class Comparison:
         """Whether a model's view of the whole essay, its `thesis` or its `roles`, is wanted."""
         hidden = part in self.review.get("hidden", ()) and not self.view.edit
         return self.view.verdicts and not self.empty_side and not hidden
-
-    @property
-    def is_unchanged(self) -> bool:
-        return not (self.changes or self.breaks.added or self.breaks.removed or self.empty_side)
 
     @cached_property
     def sources(self) -> dict[str, str | None]:
@@ -102,10 +100,6 @@ class Comparison:
         if self.scheme != DEFAULT_SCHEME and self.sources["verdicts"]:
             said.append(f"A verdict's note also gives its quality under the {self.scheme} scheme.")
         return " ".join(said).strip()
-
-    @property
-    def files(self) -> list[str]:
-        return [file for side in SIDES if isinstance(file := self.record.get(f"{side}_file"), str)]
 
     @property
     def origin(self) -> str:

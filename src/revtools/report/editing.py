@@ -4,9 +4,9 @@ from typing import Any
 
 from revtools.corpora.review_file import identity
 from revtools.records import resolve
-from revtools.report import steps
 from revtools.report.changes import Change
 from revtools.report.comparison import Comparison
+from revtools.report.steps import Step
 from revtools.reviews import addresses
 
 Target = dict[str, Any]
@@ -14,25 +14,23 @@ Target = dict[str, Any]
 
 class Editing:
     def __init__(self, comparison: Comparison) -> None:
-        self._comparison = comparison
+        self._review = comparison.review
         self._predicted = resolve(comparison.record, comparison.view.labels, comparison.view.scheme)
         self._addresses = addresses(self._predicted)
         self.pair = identity(comparison.record)
 
     def change(self, change: Change) -> Target:
-        predicted = self._predicted[change.index]
-        model = {
-            field: predicted[field] for field in ("purpose", "verdict", "reason", "reverses") if field in predicted
-        }
+        own = self._predicted[change.index]
+        model = {field: own[field] for field in ("purpose", "verdict", "reason", "reverses") if field in own}
         return {"kind": "change", "address": self._addresses[change.index], "saved": change.review, "model": model}
 
-    def step(self, step: steps.Step) -> Target:
+    def step(self, step: Step) -> Target:
         saved = {field: value for field, value in (step.review or {}).items() if field in ("advice", "hidden")}
-        return {"kind": "step", "address": steps.address(self._comparison, step), "saved": saved}
+        return {"kind": "step", "address": {"side": step.side, "quote": step.address}, "saved": saved}
 
     @property
     def essay(self) -> Target:
-        review = self._comparison.review
+        review = self._review
         own = "\n".join(step.get("advice", "") for step in review.get("next_steps", ()) if "quote" not in step)
         saved = {"note": review.get("note"), "steps": own} | dict.fromkeys(review.get("hidden", ()), True)
         return {"kind": "essay", "address": {}, "saved": {field: value for field, value in saved.items() if value}}

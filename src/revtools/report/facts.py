@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from revtools.records import commented_passages
 from revtools.report import phrases
-from revtools.report.changes import Change
 from revtools.report.comparison import Comparison
 from revtools.report.display import counted, shortened
 from revtools.report.marks import share_changed
@@ -34,8 +33,7 @@ def summary(comparison: Comparison) -> list[str]:
     if comparison.is_unchanged:
         return [*said, "No changes: the two drafts say the same."]
     if not counts.total:
-        breaks = len(comparison.breaks.added) + len(comparison.breaks.removed)
-        return [f"{counted(breaks, 'change')} to the paragraph breaks. The sentences are the same."]
+        return [f"{counted(len(comparison.breaks), 'change')} to the paragraph breaks. The sentences are the same."]
     actions = ", ".join(f"{count:,} {action}" for action, count in counts.actions.most_common())
     said.append(f"{counted(counts.total, 'change')}: {actions}.")
     if counts.purposes:
@@ -48,21 +46,15 @@ def summary(comparison: Comparison) -> list[str]:
     return said
 
 
-def word_counts(comparison: Comparison) -> tuple[int, int]:
-    old, new = (word_count(comparison.record[side]) for side in SIDES)
-    return old, new
-
-
 def facts(comparison: Comparison) -> Iterator[Fact]:
     record, counts = comparison.record, comparison.counts
     if not (comparison.is_excerpt or comparison.empty_side or comparison.is_unchanged):
         yield from _thesis(comparison)
-        old, new = word_counts(comparison)
+        old, new = (word_count(record[side]) for side in SIDES)
         yield Fact("Words", _from_to(old, new) + f" ({new - old:+,})" * (old != new))
-        share = share_changed(comparison.marks["new"], "new")
-        yield Fact(
-            "Rewritten", f"{'under 1%' if 0 < share < 0.01 else f'{share:.0%}'} of the new draft's words are new"
-        )
+        share = share_changed(comparison.marks, "new", range(len(comparison.sentences["new"])))
+        percent = "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
+        yield Fact("Rewritten", f"{percent} of the new draft's words are new")
         yield Fact("Paragraphs", _paragraphs(comparison))
         for purpose, name in _GAINS_AND_LOSSES.items():
             both = {"added": counts.added[purpose], "cut": counts.deleted[purpose]}
@@ -87,24 +79,20 @@ def _thesis(comparison: Comparison) -> Iterator[Fact]:
         if found.get(side, len(draft)) < len(draft)
     }
     changes = [comparison.owners[side].get(found[side]) for side in texts]
-    if len(texts) == 2 and (
-        texts["old"] == texts["new"] or [found["old"], found["new"]] in comparison.record["unchanged"]
-    ):
+    has_both = len(texts) == 2
+    is_one_change = has_both and changes[0] and changes[1] and changes[1] in (changes[0], changes[0].twin)
+    if has_both and (texts["old"] == texts["new"] or [found["old"], found["new"]] in comparison.record["unchanged"]):
         yield Fact("Likely thesis, unchanged", texts["new"], is_quote=True)
     # A sentence that says the same in both drafts, and is the thesis of only one, shows that the model is guessing.
-    elif _is_one_change(changes) or all(each and each.revision.get("type") != "surface" for each in changes):
+    elif is_one_change or all(each and each.revision.get("type") != "surface" for each in changes):
         for side, text in texts.items():
             yield Fact(f"Likely thesis {'before' if side == 'old' else 'now'}", text, is_quote=True)
-
-
-def _is_one_change(changes: list[Change | None]) -> bool:
-    return len(changes) == 2 and changes[0] is not None and changes[1] in (changes[0], changes[0].twin or changes[0])
 
 
 def _paragraphs(comparison: Comparison) -> str:
     kinds = Counter(change.kind for change in comparison.paragraphs)
     said = [f"{kinds[kind]:,} {kind}" for kind in ("added", "cut", "moved", "rewritten") if kinds[kind]]
-    for verb, breaks in comparison.breaks._asdict().items():
-        said += [f"{counted(len(breaks), 'break')} {verb}"] * bool(breaks)
+    breaks = Counter(comparison.breaks.values())
+    said += [f"{counted(count, 'break')} {verb}" for verb, count in sorted(breaks.items())]
     old, new = (len(comparison.body[side]) for side in SIDES)
     return _from_to(old, new) + (f" ({', '.join(said)})" if said else "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from revtools.report.changes import Change
 from revtools.report.comparison import Comparison
-from revtools.report.marks import Run
+from revtools.report.marks import Kind, Run
 from revtools.report.notes import Note
 from revtools.schema import SIDES
 
@@ -19,8 +19,8 @@ class Sentence(NamedTuple):
     tag: str
     """The tag of its change, where that is to be shown."""
     paragraph: int
-    paragraph_break: str
-    """`added` or `removed`, if that happened to a break before it."""
+    paragraph_break: Kind | None
+    """What happened to a break before it, if one came or went."""
     order: float
 
 
@@ -43,7 +43,6 @@ class Row:
 
 def rows(comparison: Comparison) -> list[Row]:
     found: dict[float, Row] = {}
-    breaks = dict.fromkeys(comparison.breaks.added, "added") | dict.fromkeys(comparison.breaks.removed, "removed")
     for side in SIDES:
         spans, owners = comparison.record[f"{side}_sentences"], comparison.owners[side]
         shown: set[str] = set()
@@ -56,11 +55,11 @@ def rows(comparison: Comparison) -> list[Row]:
             tag = own if own not in shown or again else ""
             shown |= {own, own.rstrip("abcdefghijklmnopqrstuvwxyz")}
             last = own
-            broken = breaks.get(index, "") if side == "new" else ""
+            broken = comparison.breaks.get(index) if side == "new" else None
             runs = comparison.marks[side][index]
             sentence = Sentence(side, index, runs, change, tag, spans[index]["paragraph"], broken, place.order)
             getattr(found.setdefault(place.row, Row()), side).append(sentence)
     for note in comparison.notes:
-        first = note.changes[0]
-        found[comparison.places[first.side][first.indices(first.side)[0]].row].notes.append(note)
+        change = note.changes[0]
+        found[comparison.places[change.side][change.first].row].notes.append(note)
     return [found[number] for number in sorted(found)]

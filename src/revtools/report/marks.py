@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -67,11 +67,11 @@ def readable_diff(old: list[str], new: list[str]) -> list[Stretch]:
     return stretches
 
 
-def share_changed(sentences: Iterable[Sequence[Run]], side: str) -> float:
+def share_changed(marks: Mapping[str, Sequence[list[Run]]], side: str, indices: Iterable[int]) -> float:
     """The share of some old sentences' words that are gone, or of some new sentences' words that are new."""
     words: Counter[Kind] = Counter()
-    for runs in sentences:
-        for run in runs:
+    for index in indices:
+        for run in marks[side][index]:
             words[run.kind] += sum(token[0].isalnum() for _, token in _TOKEN.findall(run.text))
     changed = words["added"] if side == "new" else words["removed"]
     return changed / (changed + words["kept"] or 1)

@@ -77,7 +77,7 @@ def _groups(
             continue
         for change in members:
             if change.is_half:
-                row = places[change.side][change.indices(change.side)[0]].row
+                row = places[change.side][change.first].row
                 halves.setdefault(frozenset((change, change.twin)) if change.twin else row, []).append(change)
             else:
                 yield "", [change]
@@ -89,9 +89,8 @@ def _runs(changes: list[Change], places: Mapping[str, Sequence[Place]]) -> Itera
     runs: dict[tuple[str, float, int], list[Change]] = {}
     for change in changes:
         if change.action in ("added", "deleted", "moved") and not change.is_aside:
-            first, last = change.indices(change.side)[0], change.indices(change.side)[-1]
-            row = places[change.side][first].row
-            run = runs[change.action, row, last] = runs.pop((change.action, row, first - 1), [])
+            row, last = places[change.side][change.first].row, change.indices(change.side)[-1]
+            run = runs[change.action, row, last] = runs.pop((change.action, row, change.first - 1), [])
             run.append(change)
     return (run for run in runs.values() if len(run) >= _FEWEST_IN_A_RUN)
 

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from revtools.labels import REASONS_BY_VERDICT
-from revtools.records import commented_passages
 from revtools.report import phrases
-from revtools.report.changes import Counts
 from revtools.report.display import counted
-from revtools.report.facts import word_counts
-from revtools.report.role_mix import Mix
-from revtools.report.roster import Roster, Student
+from revtools.report.roster import Roster, Student, Work
 from revtools.report.score_change import Scores
+from revtools.schema import SIDES
+from revtools.text.lines import word_count
 
 _ROLE = "Main role"
 _SURFACE = "Surface"
@@ -38,37 +36,21 @@ class Table(NamedTuple):
         """The titles of the columns that hold figures."""
         return set(list(self.columns)[1:]) - {_ROLE}
 
-    @property
-    def rows(self) -> list[tuple[Cell, ...]]:
-        return list(zip(*self.columns.values(), strict=True))
-
-
-class _Line(NamedTuple):
-    name: str
-    counts: Counts
-    comments: tuple[int, int]
-    mix: Mix | None
-    scores: Scores
-
 
 def read_first(roster: Roster) -> list[tuple[Student, str]]:
     """The few students who most need the teacher's eye, each with why."""
-    last = _last_draft(roster)
+    last = roster.last_draft
     due = last if 2 * sum(last in each.drafts for each in roster.students) >= len(roster.students) else None
     found = [(student, concerns) for student in roster.students if (concerns := sorted(_concerns(student, due)))]
     found.sort(key=lambda item: (item[1][0][0], -len(item[1])))
     return [(student, " ".join(why for _, why in concerns)) for student, concerns in found[:_MOST_TO_READ_FIRST]]
 
 
-def _last_draft(roster: Roster) -> int:
-    return max((number for each in roster.students for number in each.drafts), default=0)
-
-
 def _concerns(student: Student, due: int | None) -> Iterator[tuple[int, str]]:
     """Each with its rank, the most pressing first. `due` is a draft that most of the class has handed in."""
     counts, last = student.counts, student.rounds[-1].comparison
     changed, commented = student.comments
-    old_words, new_words = word_counts(last)
+    old_words, new_words = (word_count(last.record[side]) for side in SIDES)
     _, gain = student.scores.figures(percent=len(student.scores.ranges) > 1)
     failed, helped = counts.verdicts["did-not-help"], counts.verdicts["helped"]
     if empty := next((each.empty_side for each in student.comparisons if each.empty_side), None):
@@ -97,13 +79,12 @@ def _concerns(student: Student, due: int | None) -> Iterator[tuple[int, str]]:
 
 def groups(roster: Roster) -> dict[str, list[Student]]:
     """The questions that a teacher asks first."""
-    students, found = roster.students, {}
+    students, last, found = roster.students, roster.last_draft, {}
     if roster.counts.purposes:
         found["Only proofread"] = [each for each in students if each.counts.only_surface]
         found["Added evidence"] = [each for each in students if each.counts.added["evidence"]]
     if roster.counts.verdicts:
         found["Made additions that did not help"] = [each for each in students if each.counts.failed_additions]
-    last = _last_draft(roster)
     rare = {
         f"Has no draft {last}": [each for each in students if each.drafts and last not in each.drafts],
         "Changed their stand": [each for each in students if each.counts.reversals],
@@ -127,21 +108,8 @@ def troubles(roster: Roster) -> dict[str, int]:
     }
 
 
-def class_table(roster: Roster) -> Table:
-    lines = [_Line(each.name, each.counts, each.comments, each.mix, each.scores) for each in roster.students]
-    return _table("Student", lines, roster.view.verdicts)
-
-
-def course_table(student: Student) -> Table:
-    lines = [
-        _Line(title, pair.counts, commented_passages(pair.record), mix, Scores.between(pair.record, pair.record))
-        for title, pair, mix, _ in student.rounds
-    ]
-    return _table("Drafts", lines, student.comparisons[0].view.verdicts)
-
-
-def _table(title: str, lines: Sequence[_Line], scored: bool) -> Table:
-    """Columns for which there is nothing to go on are left out."""
+def work_table(title: str, lines: Sequence[Work]) -> Table:
+    """A line for each student, or for each of a student's rounds. Columns with nothing to go on are left out."""
     tallies = [line.counts for line in lines]
     counts = {"Changes": [each.total for each in tallies]}
     if any(each.purposes for each in tallies):
@@ -149,25 +117,22 @@ def _table(title: str, lines: Sequence[_Line], scored: bool) -> Table:
         counts["Content"] = [each.types["content"] for each in tallies]
         counts["Evidence added"] = [each.added["evidence"] for each in tallies]
     if any(each.verdicts for each in tallies):
-        counts |= {
-            word.capitalize(): [each.verdicts[name] for each in tallies] for name, word in phrases.VERDICTS.items()
-        }
+        for verdict, words in phrases.VERDICTS.items():
+            counts[words.capitalize()] = [each.verdicts[verdict] for each in tallies]
         counts[_FAILED_ADDITIONS] = [each.failed_additions for each in tallies]
     columns = {title: [Cell(line.name) for line in lines]}
     columns |= {name: [Cell(f"{each:,}", each) for each in column] for name, column in counts.items()}
     footnotes = []
-    if any(line.comments[1] for line in lines):
-        shares = [line.comments for line in lines]
-        columns["Comments"] = [
-            Cell(f"{some} of {every}", some / every) if every else Cell("") for some, every in shares
-        ]
+    shares = [line.comments for line in lines]
+    if any(total for _, total in shares):
+        columns["Comments"] = [Cell(f"{n} of {total}", n / total) if total else Cell("") for n, total in shares]
         footnotes.append("Comments: the commented passages with a change in or next to them, good or bad.")
     mixes = [line.mix for line in lines]
     if any(mixes):
         columns[_ROLE] = [Cell(mix.main + "*" * mix.few if mix else "") for mix in mixes]
         footnotes += ["* A rough guess: it rests on very few changes."] * any(mix and mix.few for mix in mixes)
     scores = [line.scores for line in lines]
-    if scored and any(map(str, scores)):
+    if lines[0].comparisons[0].view.verdicts and any(map(str, scores)):
         score_columns, footnote = _score_columns(scores)
         columns |= score_columns
         footnotes += filter(None, [footnote])

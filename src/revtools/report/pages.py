@@ -27,7 +27,7 @@ def front_page(roster: Roster, links: Sequence[str] = ()) -> bytes:
     link_of = dict(zip(roster.students, links, strict=False))
     template = "edit.html" if roster.view.edit else "class.html" if roster.is_class else "student.html"
     student = roster.students[0] if roster.students else None
-    return _render(template, roster.view.edit, roster=roster, link=link_of.get, student=student, kind="report")
+    return _render(template, roster.view.edit, roster=roster, links=link_of, student=student, kind="report")
 
 
 def student_page(student: Student) -> bytes:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from revtools.alignment.gaps import partners_of
 from revtools.records import Record
 from revtools.report.changes import Change
-from revtools.report.marks import Run, share_changed
+from revtools.report.marks import Kind, Run, share_changed
 from revtools.report.places import Place
 from revtools.schema import SIDES
 
@@ -25,22 +25,16 @@ class ParagraphChange(NamedTuple):
     changes: list[Change]
 
 
-class Breaks(NamedTuple):
-    """The new sentences before which a paragraph break came or went."""
-
-    added: list[int]
-    removed: list[int]
-
-
-def paragraph_breaks(record: Record) -> Breaks:
+def paragraph_breaks(record: Record) -> dict[int, Kind]:
+    """The new sentences before which a paragraph break was `added` or `removed`."""
     old, new = ([span["paragraph"] for span in record[f"{side}_sentences"]] for side in SIDES)
-    breaks = Breaks([], [])
+    breaks: dict[int, Kind] = {}
     for (above, own), (below, following) in pairwise(sorted(partners_of(record).items())):
         last, first = own[-1], following[0]
         if last < first and old[above] == old[below] and new[last] != new[first]:
-            breaks.added.append(next(index for index in range(first, last, -1) if new[index] != new[index - 1]))
+            breaks[next(index for index in range(first, last, -1) if new[index] != new[index - 1])] = "added"
         elif last < first and old[above] != old[below] and new[last] == new[first]:
-            breaks.removed.append(first)
+            breaks[first] = "removed"
     return breaks
 
 
@@ -69,12 +63,10 @@ def paragraph_changes(
             old, own = beside.get(places["new"][new[0]].row, []), changes_in("new", new)
             moved = [change for change in own if change.is_moved]
             both = list(dict.fromkeys(own + changes_in("old", old)))
-            shares = [
-                share_changed((marks[side][i] for i in part), side) for side, part in (("old", old), ("new", new))
-            ]
+            gone, fresh = share_changed(marks, "old", old), share_changed(marks, "new", new)
             if _is_whole_move(moved, len(new), homes):
                 yield ParagraphChange("moved", moved)
-            elif len(both) >= _FEWEST_CHANGES and min(shares) >= _REWRITTEN and _is_one_subject(both):
+            elif len(both) >= _FEWEST_CHANGES and min(gone, fresh) >= _REWRITTEN and _is_one_subject(both):
                 yield ParagraphChange("rewritten", both)
             elif wholly("new", new, "add"):
                 yield ParagraphChange("added", own)

@@ -1,9 +1,7 @@
 """A report's records, gathered by writer."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
@@ -12,9 +10,9 @@ from revtools.records import Record, commented_passages, draft_numbers, pair_id,
 from revtools.report.changes import Counts
 from revtools.report.comparison import Comparison, View
 from revtools.report.display import counted, one_line, shortened, without_paths
-from revtools.report.role_mix import Mix, mix_of, pooled
+from revtools.report.role_mix import mix_of, pooled
 from revtools.report.score_change import Scores
-from revtools.report.steps import Step, next_steps
+from revtools.report.steps import next_steps
 from revtools.reviews import unplaced_message
 from revtools.schema import SIDES
 from revtools.streams import error_of, run_filter
@@ -23,80 +21,56 @@ _LONGEST_NAME = 200
 _MADE_UP_NAME = re.compile(r"writer-[0-9a-f]{6}|[0-9a-f]{12}")
 
 
-class Round(NamedTuple):
+class Work:
+    """One pair or several, summed up for a line of a table."""
+
+    def __init__(self, name: str, comparisons: Sequence[Comparison], scores: Scores) -> None:
+        self.name, self.comparisons, self.scores = name, comparisons, scores
+        self.counts = Counts(change for each in comparisons for change in each.changes)
+        self.mix = mix_of(comparisons)
+        changed, commented = zip(*(commented_passages(each.record) for each in comparisons), strict=True)
+        self.comments = sum(changed), sum(commented)
+
+
+class Round(Work):
     """One pair in the course of a writer's revising."""
 
-    title: str
-    comparison: Comparison
-    mix: Mix | None
-    steps: list[Step]
+    def __init__(self, name: str, comparison: Comparison, current: bool) -> None:
+        super().__init__(name, [comparison], Scores.between(comparison.record, comparison.record))
+        self.comparison, self.steps = comparison, next_steps(comparison, current)
 
 
-@dataclass(eq=False)
-class Student:
-    name: str
-    identity: str
-    """The same on every run, and no one else's."""
-    comparisons: list[Comparison] = field(default_factory=list)
-
-    @cached_property
-    def rounds(self) -> list[Round]:
-        comparisons, numbers = self._ordered
-        revised = {each.record["old"] for each in comparisons if each.record["old"] != each.record["new"]}
-        rounds = []
-        for count, each in enumerate(comparisons, 1):
-            own = numbers[count - 1] if numbers else draft_numbers(each.record)
-            drafts = "draft {} to draft {}".format(*own) if own else ""
-            title = drafts.capitalize() if numbers else ", ".join(filter(None, [f"Pair {count}", drafts]))
-            # Advice on a draft that has been revised since is out of date.
-            current = count == len(comparisons) if numbers else each.record["new"] not in revised
-            rounds.append(Round(title, each, mix_of([each]), next_steps(each, current)))
-        return rounds
-
-    @property
-    def is_course(self) -> bool:
+class Student(Work):
+    def __init__(self, name: str, identity: str, comparisons: list[Comparison]) -> None:
+        """The `identity` is the same on every run, and no one else's."""
+        ordered, numbers = _in_order(comparisons)
+        # The scores are over the course of one essay or, of several essays, the last one's.
+        super().__init__(name, comparisons, Scores.between(ordered[0 if numbers else -1].record, ordered[-1].record))
+        self.identity, self.title = identity, f"Writer {name}" if name.isdigit() else name
+        self.first_draft: str = ordered[0].record["old"]
+        self.drafts = {number for each in comparisons for number in draft_numbers(each.record) or ()}
+        self.is_course = len(numbers) > 1
         """Whether the pairs follow one essay through three or more drafts."""
-        return len(self._ordered[1]) > 1
+        self.rounds = list(_rounds(ordered, numbers))
 
-    @cached_property
-    def _ordered(self) -> tuple[list[Comparison], list[tuple[int, int]]]:
-        """The pairs in order, with their drafts' numbers if they are steps of one essay."""
-        by_number = {numbers: each for each in self.comparisons if (numbers := draft_numbers(each.record))}
-        if len(by_number) == len(self.comparisons):
-            return [by_number[key] for key in sorted(by_number)], sorted(by_number)
-        chained = all(earlier.record["new"] == later.record["old"] for earlier, later in pairwise(self.comparisons))
-        return self.comparisons, list(pairwise(range(1, len(self.comparisons) + 2))) if chained else []
 
-    @property
-    def first_draft(self) -> str:
-        return str(self._ordered[0][0].record["old"])
+def _in_order(comparisons: list[Comparison]) -> tuple[list[Comparison], list[tuple[int, int]]]:
+    """The pairs in order, with their drafts' numbers if they are steps of one essay."""
+    by_number = {numbers: each for each in comparisons if (numbers := draft_numbers(each.record))}
+    if len(by_number) == len(comparisons):
+        return [by_number[key] for key in sorted(by_number)], sorted(by_number)
+    chained = all(earlier.record["new"] == later.record["old"] for earlier, later in pairwise(comparisons))
+    return comparisons, list(pairwise(range(1, len(comparisons) + 2))) if chained else []
 
-    @property
-    def title(self) -> str:
-        return f"Writer {self.name}" if self.name.isdigit() else self.name
 
-    @cached_property
-    def drafts(self) -> set[int]:
-        return {number for each in self.comparisons for number in draft_numbers(each.record) or ()}
-
-    @cached_property
-    def counts(self) -> Counts:
-        return Counts(change for each in self.comparisons for change in each.changes)
-
-    @cached_property
-    def mix(self) -> Mix | None:
-        return mix_of(self.comparisons)
-
-    @property
-    def comments(self) -> tuple[int, int]:
-        changed, commented = zip(*(commented_passages(each.record) for each in self.comparisons), strict=True)
-        return sum(changed), sum(commented)
-
-    @property
-    def scores(self) -> Scores:
-        """Over the course of one essay; of several essays, the last one's."""
-        comparisons, numbers = self._ordered
-        return Scores.between(comparisons[0 if numbers else -1].record, comparisons[-1].record)
+def _rounds(comparisons: list[Comparison], numbers: list[tuple[int, int]]) -> Iterator[Round]:
+    revised = {each.record["old"] for each in comparisons if each.record["old"] != each.record["new"]}
+    for count, each in enumerate(comparisons, 1):
+        own = numbers[count - 1] if numbers else draft_numbers(each.record)
+        drafts = "draft {} to draft {}".format(*own) if own else ""
+        name = drafts.capitalize() if numbers else ", ".join(filter(None, [f"Pair {count}", drafts]))
+        # Advice on a draft that has been revised since is out of date.
+        yield Round(name, each, current=count == len(comparisons) if numbers else each.record["new"] not in revised)
 
 
 class Failure(NamedTuple):
@@ -105,32 +79,16 @@ class Failure(NamedTuple):
     writer: str | None
 
 
-@dataclass
 class Roster:
-    students: list[Student]
-    failures: list[Failure]
-    remarks: list[str]
-    view: View
-
-    @property
-    def is_class(self) -> bool:
+    def __init__(self, students: list[Student], failures: list[Failure], remarks: list[str], view: View) -> None:
+        self.students, self.failures, self.remarks, self.view = students, failures, remarks, view
+        self.is_class = len(students) != 1 or any(each.writer not in (None, students[0].name) for each in failures)
         """Whether the report is about anything but one writer."""
-        if len(self.students) != 1:
-            return True
-        return any(failure.writer not in (None, self.students[0].name) for failure in self.failures)
-
-    @cached_property
-    def comparisons(self) -> list[Comparison]:
-        return [each for student in self.students for each in student.comparisons]
-
-    @cached_property
-    def counts(self) -> Counts:
-        return Counts(change for each in self.comparisons for change in each.changes)
-
-    @cached_property
-    def mix(self) -> Mix | None:
+        self.comparisons = [each for student in students for each in student.comparisons]
+        self.counts = Counts(change for each in self.comparisons for change in each.changes)
+        self.last_draft = max((number for each in students for number in each.drafts), default=0)
+        self.mix = pooled([(student.mix.shares, 1) for student in students if student.mix])
         """Each student weighs the same."""
-        return pooled([(student.mix.shares, 1) for student in self.students if student.mix])
 
     @property
     def summary(self) -> str:
@@ -159,7 +117,7 @@ def screen(records: Iterable[Record]) -> Iterator[Record]:
 
 
 def gather(records: Iterable[Record], view: View, remarks: Iterable[str]) -> Roster:
-    students: dict[str | int, Student] = {}
+    pairs: dict[str | int, list[Comparison]] = {}
     failures, unplaced = [], []
     key: str | int = 0
     for number, record in enumerate(screen(records), 1):
@@ -168,24 +126,18 @@ def gather(records: Iterable[Record], view: View, remarks: Iterable[str]) -> Ros
             continue
         # A shared id does not prove that two pairs are one writer's, and a page must hold no one else's work.
         if record.get("writer") not in (None, ""):
-            key = identity = writer_of(record)
-        else:
-            identity = f"{writer_of(record)} {pair_id('', record['old'])}"
-            if not (
-                isinstance(key, int) and key in students and _continues(students[key].comparisons[-1].record, record)
-            ):
-                key = number
-        student = students.setdefault(key, Student("", identity))
-        student.name = _title_of(record)
-        student.comparisons.append(Comparison(record, view))
-        unplaced += [
-            f"{student.name}: {unplaced_message(each)}" for each in record.get("review", {}).get("unplaced", ())
-        ]
-    for number, student in enumerate(students.values(), 1):
-        student.name = student.name or ("Essay" if len(students) == 1 else f"Essay {number}")
-    return Roster(
-        list(students.values()), failures, list(dict.fromkeys(map(without_paths, [*remarks, *unplaced]))), view
-    )
+            key = writer_of(record)
+        elif not (isinstance(key, int) and key in pairs and _continues(pairs[key][-1].record, record)):
+            key = number
+        pairs.setdefault(key, []).append(Comparison(record, view))
+        for correction in record.get("review", {}).get("unplaced", ()):
+            unplaced.append(f"{_title_of(record)}: {unplaced_message(correction)}")
+    students = []
+    for number, (key, own) in enumerate(pairs.items(), 1):
+        name = _title_of(own[-1].record) or ("Essay" if len(pairs) == 1 else f"Essay {number}")
+        identity = key if isinstance(key, str) else f"{writer_of(own[0].record)} {pair_id('', own[0].record['old'])}"
+        students.append(Student(name, identity, own))
+    return Roster(students, failures, list(dict.fromkeys(map(without_paths, [*remarks, *unplaced]))), view)
 
 
 def _continues(earlier: Record, later: Record) -> bool:

@@ -51,6 +51,8 @@ class Step(NamedTuple):
     advice: str
     side: str = "new"
     sentence: int | None = None
+    address: str = ""
+    """The sentence's own words, by which a correction knows the step."""
     quote: str = ""
     change: Change | None = None
     review: dict[str, object] | None = None
@@ -73,7 +75,7 @@ def next_steps(comparison: Comparison, current: bool) -> list[Step]:
             steps.append(step)
         if len(steps) == MOST_STEPS:
             break
-    by_place = {(step.side, _raw(comparison, step)): number for number, step in enumerate(steps)}
+    by_place = {(step.side, step.address): number for number, step in enumerate(steps)}
     own = []
     for review in comparison.review.get("next_steps", ()):
         side = review.get("side", "new")
@@ -87,39 +89,28 @@ def next_steps(comparison: Comparison, current: bool) -> list[Step]:
     return own + steps if comparison.view.edit else shown
 
 
-def address(comparison: Comparison, step: Step) -> dict[str, str]:
-    """What a correction knows a step by."""
-    return {"side": step.side, "quote": _raw(comparison, step)}
-
-
-def _raw(comparison: Comparison, step: Step) -> str:
-    span = comparison.record[f"{step.side}_sentences"][step.sentence]
-    return " ".join(comparison.record[step.side][span["start"] : span["end"]].split())
-
-
 def _at(comparison: Comparison, advice: str, side: str, index: int) -> Step:
     change = comparison.owners[side].get(index)
     whole = change and change.indices(side)[0] == index and change.text(side)
-    return Step(advice, side, index, whole or shortened(comparison.sentences[side][index]), change)
+    span = comparison.record[f"{side}_sentences"][index]
+    address = " ".join(comparison.record[side][span["start"] : span["end"]].split())
+    return Step(advice, side, index, address, whole or shortened(comparison.sentences[side][index]), change)
 
 
 def _candidates(comparison: Comparison) -> Iterator[Step]:
     def about(changes: Iterable[Change], advice: str) -> Iterator[Step]:
-        return (_at(comparison, advice, each.side, each.indices(each.side)[0]) for each in changes)
+        return (_at(comparison, advice, each.side, each.first) for each in changes)
 
     def chance(change: Change) -> float:
         chances = change.revision.get("probability", {})
         return float(chances.get("helped", chances.get("successful", change.verdict == "helped")))
 
     changes = comparison.changes
-    failed = sorted(
-        (each for each in changes if each.verdict == "did-not-help" and each.reason != "minimal"), key=chance
-    )
+    failed = [each for each in changes if each.verdict == "did-not-help" and each.reason != "minimal"]
+    failed.sort(key=chance)
+    helped = [each for each in changes if each.verdict == "helped" and each.op != "delete"]
     # A sentence whose point is known makes the safer example: a caption or a stray line has none.
-    helped = sorted(
-        (each for each in changes if each.verdict == "helped" and each.op != "delete"),
-        key=lambda each: ("serves" in each.revision, chance(each)),
-    )[::-1]
+    helped = sorted(helped, key=lambda each: ("serves" in each.revision, chance(each)))[::-1]
     yield from about((each for each in changes if each.reverses), _STAND)
     for status, advice in _SOURCE_FIXES.items():
         yield from about((each for each in changes if each.source and each.source.status == status), advice)
@@ -148,10 +139,8 @@ def _candidates(comparison: Comparison) -> Iterator[Step]:
 
 def _losses(comparison: Comparison, deleted: list[Change]) -> Iterator[Change]:
     """The deletions whose words did not just move elsewhere, and that no comment may have asked for."""
-    uptake = comparison.record.get("uptake", ())
-    asked = {
-        index for each in uptake if each["status"] in ("removed", "changed") for index in each.get("revisions", ())
-    }
+    acted_on = [each for each in comparison.record.get("uptake", ()) if each["status"] in ("removed", "changed")]
+    asked = {index for each in acted_on for index in each.get("revisions", ())}
     draft = [shortened(sentence) for sentence in comparison.sentences["new"]]
     for change in [each for each in deleted if each.index not in asked][:_MOST_LOSSES]:
         if not process.extractOne(change.text("old"), draft, scorer=fuzz.ratio, score_cutoff=_ALIKE):

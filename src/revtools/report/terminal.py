@@ -18,7 +18,6 @@ from revtools.report.notes import Note
 from revtools.report.roster import Roster, Round, Student
 
 _MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
-_BREAKS = {"added": Run("added", " ", "¶"), "removed": Run("removed", " ", "¶")}
 _STYLES = {"helped": "bold green", "did-not-help": "bold red", "stand": "bold yellow", "teacher": "bold blue"}
 _BAR = 20
 _NARROWEST_NAMES = 16
@@ -35,10 +34,9 @@ class _Writer:
     def say(self, text: str | Text = "", style: str = "", lead: str = "") -> None:
         """A wrapped paragraph, whose later lines stand clear of `lead`."""
         plain, color = str(text), self.console.color_system
+        # Most lines are short, and laying them out would take most of the time.
         if not color and plain.isprintable() and len(lead) + cell_len(plain) <= self.width:
-            self.text.write(
-                f"{lead}{plain}\n"
-            )  # Most lines are short, and laying them out would take most of the time.
+            self.text.write(f"{lead}{plain}\n")
             return
         text = Text(text, style) if isinstance(text, str) else text
         lines = text.wrap(self.console, self.width - len(lead))
@@ -106,7 +104,7 @@ def _overview(out: _Writer, roster: Roster) -> None:
     for number, (student, why) in enumerate(first, 1):
         out.say(f"{student.name}: {why}", lead=f"{number}. ")
     out.say()
-    out.table(overview.class_table(roster))
+    out.table(overview.work_table("Student", roster.students))
     for title, students in overview.groups(roster).items():
         out.say()
         out.say(f"{title} ({len(students):,})", "bold")
@@ -126,9 +124,9 @@ def _overview(out: _Writer, roster: Roster) -> None:
 def _student(out: _Writer, student: Student) -> None:
     if len(student.rounds) > 1:
         out.heading(f"{student.title}: {'the course of revising' if student.is_course else 'all pairs'}", "=")
-        out.table(overview.course_table(student))
+        out.table(overview.work_table("Drafts", student.rounds))
     for each in student.rounds:
-        out.heading(f"{student.title}: {each.title}", "=")
+        out.heading(f"{student.title}: {each.name}", "=")
         _opening(out, each.comparison)
         _drafts(out, each.comparison)
         _closing(out, each)
@@ -155,7 +153,7 @@ def _opening(out: _Writer, comparison: Comparison) -> None:
     origin = f"Record {shortened(one_line(record['id']))}." if named else comparison.origin
     for line in filter(None, [*facts.summary(comparison), origin, comparison.notice]):
         out.say(line)
-    if given := comments(comparison):
+    if given := list(comments(comparison)):
         out.heading("Comments on the old draft")
     for comment in given:
         _comment(out, comment)
@@ -172,13 +170,12 @@ def _comment(out: _Writer, comment: Comment) -> None:
 
 
 def _drafts(out: _Writer, comparison: Comparison) -> None:
-    rows = layout.rows(comparison)
     if comparison.sentences["new"]:
         out.heading("The new draft")
     if not (comparison.is_unchanged or comparison.empty_side):
         numbers = " A number like [1] points to a note." * bool(comparison.notes)
         out.say(f"Marks: [-taken out-] {{+put in+}}.{numbers}", "dim")
-    for row in rows:
+    for row in layout.rows(comparison):
         out.say()
         out.say(_paragraph(row.merged))
         out.say()
@@ -206,7 +203,7 @@ def _paragraph(sentences: Sequence[layout.Sentence]) -> Text:
     text = Text()
     for sentence in sentences:
         if sentence.paragraph_break:
-            _marked(text, [_BREAKS[sentence.paragraph_break]])
+            _marked(text, [Run(sentence.paragraph_break, " ", "¶")])
         if sentence.tag and sentence.change:
             text.append(f"{' ' * bool(text)}[{sentence.tag}{', moved' * sentence.change.is_moved}]", "bold cyan")
         _marked(text, sentence.runs)
