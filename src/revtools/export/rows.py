@@ -171,9 +171,8 @@ def exportable(records: Records, labels: Labels | None, where: Where) -> Iterato
         require_alignment(record)
         if where.wanted.keys() & {"purpose", "type"}:
             require_purposes(record, labels)
-        if where.wanted.keys() & {"verdict", "reason", "quality", "rer"} and not (
-            has_run(record, "predict") or "gold" in record
-        ):
+        judged = has_run(record, "predict") or "gold" in record
+        if where.wanted.keys() & {"verdict", "reason", "quality", "rer"} and not judged:
             raise RecordError("the revisions have no verdicts. Run `rev predict` first.")
         return record
 
@@ -184,10 +183,8 @@ def _rows(
     record: Record, revisions: list[Revision], per: Per, labels: Labels | None, scheme: Scheme | None
 ) -> list[Row]:
     if message := error_of(record):
-        return [
-            {field: str(record[field]) for field in ("id", "writer") if record.get(field) is not None}
-            | {"error": message}
-        ]
+        who = {field: str(record[field]) for field in ("id", "writer") if record.get(field) is not None}
+        return [who | {"error": message}]
     shared = {field: record.get(field) for field in ("id", "writer", "old_score", "new_score")}
     # Excel would turn "1-2" into a date.
     if drafts := draft_numbers(record):

@@ -1,12 +1,24 @@
 """The counts and cross-tables of `stats`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 
-from revtools.labels import CODES, OPERATIONS, POSITIONS, PURPOSES, QUALITIES, TYPES, VERDICT_OF_REASON, VERDICTS
-from revtools.records import Row, stage_of
+from revtools.labels import OPERATIONS, POSITIONS, PURPOSES, QUALITIES
+from revtools.records import REVISION_CHOICES, Row, stage_of
 from revtools.stats.tally import Group, Kind
+
+# Each field that has a table of counts: the table's name, whose labels it rests on, and the fields that it crosses.
+_TABLE_OF_FIELD = {
+    "op": ("operation", "alignment", ()),
+    "position": ("position", "alignment", ("op",)),
+    "type": ("type", "purpose", ("op", "position")),
+    "purpose": ("purpose", "purpose", ("op", "position")),
+    "verdict": ("verdict", "quality", ("op",)),
+    "reason": ("reason", "quality", ("op",)),
+    "quality": ("quality", "quality", ("purpose", "op")),
+    "rer": ("code", "quality", ("op",)),
+}
 
 
 def overview_row(group: Group) -> Row:
@@ -17,37 +29,31 @@ def overview_row(group: Group) -> Row:
         "writers": len({pair.writer for pair in group.pairs}),
         "n": revisions,
         "per_pair": revisions / len(group.pairs),
-        "moved": _split(group.kinds, "moved")[True].total(),
-        "no_purpose": _split(group.kinds, "purpose")[None].total(),
+        "moved": _with(group.kinds, "moved", True).total(),
+        "no_purpose": _with(group.kinds, "purpose", None).total(),
         "labels": group.source("alignment"),
     }
 
 
 def count_rows(group: Group) -> Iterator[Row]:
     """A label that no revision has gets no row, so a missing stage leaves its tables out."""
-    kinds, alignment = group.kinds, {"labels": group.source("alignment")}
-    for op, own in _present(kinds, "op", OPERATIONS):
-        yield {"table": "operation", "op": op, **_share(own, kinds, "op")} | alignment
-    for position, own in _present(kinds, "position", POSITIONS):
-        row = {"table": "position", "position": position, **_share(own, kinds, "position")}
-        yield row | _columns(own, "op", OPERATIONS) | alignment
-    placed = POSITIONS if any(kind.position for kind in kinds) else ()
-    for field, choices in (("type", TYPES), ("purpose", PURPOSES)):
-        for label, own in _present(kinds, field, choices):
-            row = {"table": field, field: label, **_share(own, kinds, field)} | _columns(own, "op", OPERATIONS)
-            yield row | _columns(own, "position", placed) | {"labels": group.source("purpose")}
-    for field, told in (("verdict", VERDICTS), ("reason", tuple(VERDICT_OF_REASON))):
-        for label, own in _present(kinds, field, told):
-            row = {"table": field, field: label, **_share(own, kinds, field)} | _columns(own, "op", OPERATIONS)
-            yield row | {"labels": group.source("quality")}
-    judged = {"scheme": group.source("scheme"), "labels": group.source("quality")}
-    for quality, own in _present(kinds, "quality", QUALITIES):
-        row = {"table": "quality", "quality": quality, **_share(own, kinds, "quality"), **_unsure(own, kinds)}
-        purposes = [purpose for purpose in PURPOSES if any(kind.quality and kind.purpose == purpose for kind in kinds)]
-        yield row | _columns(own, "purpose", purposes) | _columns(own, "op", OPERATIONS) | judged
-    for code, own in _present(kinds, "rer", CODES):
-        row = {"table": "code", "rer": code, **_share(own, kinds, "rer")}
-        yield row | _columns(own, "op", OPERATIONS) | {"labels": judged["labels"]}
+    kinds = group.kinds
+    columns = {
+        "op": OPERATIONS,
+        "position": POSITIONS if any(kind.position for kind in kinds) else (),
+        "purpose": [each for each in PURPOSES if any(kind.quality and kind.purpose == each for kind in kinds)],
+    }
+    for field, (table, fact, crossed) in _TABLE_OF_FIELD.items():
+        labelled = kinds.total() - _with(kinds, field, None).total()
+        for label in REVISION_CHOICES[field]:
+            if not (own := _with(kinds, field, label)):
+                continue
+            row = {"table": table, field: label, "n": own.total(), "share": own.total() / labelled}
+            row |= _unsure(own, kinds) if field == "quality" else {}
+            for other in crossed:
+                row |= _columns(own, other, columns[other])
+            row |= {"scheme": group.source("scheme")} if field == "quality" else {}
+            yield row | {"labels": group.source(fact)}
     for name, label in sorted({tag for kind in kinds for tag in kind.tags}):
         own = Counter({kind: count for kind, count in kinds.items() if (name, label) in kind.tags})
         tagged = sum(count for kind, count in kinds.items() if name in dict(kind.tags))
@@ -81,27 +87,13 @@ def role_rows(group: Group) -> Iterator[Row]:
         }
 
 
-def _split(kinds: Counter[Kind], field: str) -> Mapping[object, Counter[Kind]]:
-    parts: defaultdict[object, Counter[Kind]] = defaultdict(Counter)
-    for kind, count in kinds.items():
-        parts[getattr(kind, field)][kind] = count
-    return parts
-
-
-def _present(kinds: Counter[Kind], field: str, choices: Sequence[str]) -> list[tuple[str, Counter[Kind]]]:
-    parts = _split(kinds, field)
-    return [(choice, parts[choice]) for choice in choices if choice in parts]
+def _with(kinds: Counter[Kind], field: str, value: object) -> Counter[Kind]:
+    return Counter({kind: count for kind, count in kinds.items() if getattr(kind, field) == value})
 
 
 def _columns(kinds: Counter[Kind], field: str, choices: Iterable[str]) -> Row:
-    parts = _split(kinds, field)
-    return {choice: parts[choice].total() for choice in choices}
-
-
-def _share(own: Counter[Kind], kinds: Counter[Kind], field: str) -> Row:
-    labelled = sum(count for kind, count in kinds.items() if getattr(kind, field))
-    return {"n": own.total(), "share": own.total() / labelled}
+    return {choice: _with(kinds, field, choice).total() for choice in choices}
 
 
 def _unsure(own: Counter[Kind], kinds: Counter[Kind]) -> Row:
-    return {"unsure": _split(own, "unsure")[True].total()} if any(kind.unsure for kind in kinds) else {}
+    return {"unsure": _with(own, "unsure", True).total()} if any(kind.unsure for kind in kinds) else {}

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from revtools.labels import PURPOSES, QUALITIES, TYPES
 from revtools.records import Row
 from revtools.roles.regression import FEWEST_WRITERS, groups_differ, holm, link_rows
 from revtools.roles.vocabulary import Array
@@ -13,20 +12,12 @@ from revtools.stats.tally import MEASURES, Group, PairCounts
 MOST_GROUPS = 30
 
 
-def _measures(pairs: Sequence[PairCounts]) -> dict[str, dict[str, Array]]:
-    """Each pair's value of every measure that some pair has, under the labels that the measure rests on."""
-    counts = dict(zip(MEASURES, np.array([pair.counts for pair in pairs]).T, strict=True))
+def _measures(pairs: Sequence[PairCounts]) -> list[tuple[str, str, Array]]:
+    """For every measure that some pair has: the labels that it rests on, its name, and each pair's value."""
+    counts = zip(MEASURES.items(), np.array([pair.counts for pair in pairs]).T, strict=True)
     roles = next((pair.roles for pair in pairs if pair.roles), {})
-    families = {
-        "alignment": {"revisions": counts["revisions"]},
-        "purpose": {name: counts[name] for name in (*TYPES, *PURPOSES)},
-        "quality": {name: counts[name] for name in QUALITIES},
-        "roles": {role: np.array([pair.roles.get(role, np.nan) for pair in pairs]) for role in roles},
-    }
-    return {
-        fact: {name: values for name, values in family.items() if (values > 0).any()}
-        for fact, family in families.items()
-    }
+    shares = (((role, "roles"), np.array([pair.roles.get(role, np.nan) for pair in pairs])) for role in roles)
+    return [(fact, name, values) for (name, fact), values in (*counts, *shares) if (values > 0).any()]
 
 
 def score_rows(group: Group, scores: Array, scale: str) -> Iterator[Row]:
@@ -46,7 +37,7 @@ def score_rows(group: Group, scores: Array, scale: str) -> Iterator[Row]:
         ("score by quality", "quality", ("quality",)),
         ("score by role", "role", ("roles",)),
     ):
-        family = {name: values for fact in reversed(facts) for name, values in measures[fact].items()}
+        family = {name: values for fact, name, values in measures if fact in facts}
         for row in link_rows(column, family, own, writers):
             del row["p_independent"]
             yield {"table": table, **row, "labels": group.source(*facts)}
@@ -59,26 +50,14 @@ def comparison_rows(groups: Mapping[str, Group], everything: Group, scores: Arra
     writers, names = np.array([pair.writer for pair in pairs]), list(groups)
     gains = np.diff(scores[[pair.number for pair in pairs]])[:, 0]
     rows: list[Row] = []
-    for fact, family in (_measures(pairs) | {"scores": {"gain": gains}}).items():
-        for measure, values in family.items():
-            known = ~np.isnan(values)
-            means = {
-                names[number]: float(values[known & (numbers == number)].mean()) for number in np.unique(numbers[known])
-            }
-            if len(means) < 2:
-                continue
-            lowest, *_, highest = sorted(means, key=means.__getitem__)
-            rows.append(
-                {
-                    "table": "comparison",
-                    "measure": measure,
-                    "lowest": lowest,
-                    "highest": highest,
-                    "difference": means[highest] - means[lowest],
-                    "p": groups_differ(values[known], numbers[known].tolist(), writers[known].tolist()),
-                    "p_holm": None,
-                    "n": int(known.sum()),
-                    "labels": everything.source(fact) or "given",
-                }
-            )
+    for fact, measure, values in [*_measures(pairs), ("scores", "gain", gains)]:
+        known = ~np.isnan(values)
+        means = {names[each]: float(values[known & (numbers == each)].mean()) for each in np.unique(numbers[known])}
+        if len(means) < 2:
+            continue
+        lowest, *_, highest = sorted(means, key=means.__getitem__)
+        ends = {"lowest": lowest, "highest": highest, "difference": means[highest] - means[lowest]}
+        p = groups_differ(values[known], numbers[known].tolist(), writers[known].tolist())
+        test = {"p": p, "p_holm": None, "n": int(known.sum()), "labels": everything.source(fact) or "given"}
+        rows.append({"table": "comparison", "measure": measure, **ends, **test})
     return [row | {"p_holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)]

@@ -74,20 +74,16 @@ def _check_request(tally: Tally) -> None:
         raise RevtoolsError("the roles come from different models. Run `rev roles` on all the pairs with one model.")
     if len(everything.sources["scheme"]) > 1 and "provenance.predict.scheme" not in tally.by:
         raise RevtoolsError(f"the records were judged under {everything.source('scheme')}. Choose one with --scheme.")
-    if (
-        tally.labels
-        and everything.kinds
-        and not (everything.source("purpose", "quality") or any(k.tags for k in everything.kinds))
-    ):
+    labelled = everything.source("purpose", "quality") or any(kind.tags for kind in everything.kinds)
+    if tally.labels and everything.kinds and not labelled:
         log.warning(f"the records have no {tally.labels} labels.")
 
 
 def _rows(tally: Tally, scores: Array, scale: str) -> Iterator[Row]:
     of_pairs = [number for number, field in enumerate(tally.by) if field not in tally.revision_fields]
     crossed = len(of_pairs) < len(tally.by)
-    groups = tally.grouped(of_pairs)
     fields = [tally.by[number] for number in of_pairs]
-    groups = dict(sorted(groups.items(), key=lambda item: _order(fields, item[0])))
+    groups = dict(sorted(tally.grouped(of_pairs).items(), key=lambda item: _order(fields, item[0])))
     for key, group in groups.items():
         values = dict(zip(fields, key, strict=True))
         own = [counts.overview_row(group), *(() if crossed else counts.count_rows(group)), *counts.role_rows(group)]
@@ -120,11 +116,8 @@ def _comparisons(groups: dict[Key, Group], everything: Group, scores: Array) -> 
 
 def _headed(row: Row, values: dict[str, Any]) -> Row:
     """Put the group's values first. One whose field is also a column of the table gets `by_` before its name."""
-    return {
-        "table": row["table"],
-        **{f"{'by_' * (field in row)}{field}": value for field, value in values.items()},
-        **row,
-    }
+    heading = {f"by_{field}" if field in row else field: value for field, value in values.items()}
+    return {"table": row["table"]} | heading | row
 
 
 def _order(fields: Sequence[str], key: Key) -> list[tuple[int, Any]]:

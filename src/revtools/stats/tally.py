@@ -4,6 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from math import nan
 from typing import Any, NamedTuple
 
 from revtools.labels import PURPOSES, QUALITIES, TYPES, Labels, Scheme
@@ -28,14 +29,15 @@ from revtools.roles.mix import FEW_REVISIONS
 
 Key = tuple[Any, ...]
 
-MEASURES = ("revisions", *TYPES, *PURPOSES, *QUALITIES)
+MEASURES = {"revisions": "alignment"} | dict.fromkeys(TYPES + PURPOSES, "purpose") | dict.fromkeys(QUALITIES, "quality")
+"""What is counted for each pair, with the labels that each count rests on."""
 
 
 class Kind(NamedTuple):
     """Revisions that no table tells apart."""
 
     op: str
-    moved: bool
+    moved: bool | None
     position: str | None
     type: str | None
     purpose: str | None
@@ -108,9 +110,8 @@ class Tally:
             self.cells[self._key(record, revision)][kind] += 1
         behind_mix = note_of(record, "roles").get("revisions")
         few = (behind_mix if isinstance(behind_mix, int) else len(revisions)) < FEW_REVISIONS
-        pair = PairCounts(
-            len(self.everything.pairs), writer_of(record), _counts(kinds, revisions, sources), mix or {}, few
-        )
+        counts = _counts(kinds, revisions, sources)
+        pair = PairCounts(len(self.everything.pairs), writer_of(record), counts, mix or {}, few)
         alone = Group([pair], Counter(kinds), defaultdict(set, {fact: {name} for fact, name in sources.items()}))
         self.everything.absorb(alone)
         self._groups[self._key(record, {})].absorb(alone)
@@ -144,20 +145,11 @@ class Tally:
 
 
 def _kind(record: Record, revision: Revision) -> Kind:
-    labels = {
-        name: revision.get(name) for name in ("position", "type", "purpose", "quality", "rer", "verdict", "reason")
-    }
     unsure, tags = is_close_call(record, revision), tuple(revision.get("tags", {}).items())
-    return Kind(op=revision["op"], moved=revision.get("moved", False), unsure=unsure, tags=tags, **labels)
+    return Kind._make(map((revision | {"unsure": unsure, "tags": tags}).get, Kind._fields))
 
 
 def _counts(kinds: list[Kind], revisions: list[Revision], sources: dict[str, str]) -> "array[float]":
     found = Counter(label for kind in kinds for label in ("revisions", kind.type, kind.purpose, kind.quality))
     # A pair that nobody labelled did not make zero revisions of each kind: how many it made is unknown.
-    unknown = [
-        measure
-        for fact, measures in (("purpose", (*TYPES, *PURPOSES)), ("quality", QUALITIES))
-        for measure in measures
-        if revisions and fact not in sources
-    ]
-    return array("d", (float("nan") if measure in unknown else found[measure] for measure in MEASURES))
+    return array("d", (nan if revisions and fact not in sources else found[name] for name, fact in MEASURES.items()))
