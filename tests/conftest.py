@@ -1,9 +1,16 @@
+import compileall
+
 import pytest
 from hypothesis import settings
-from support import DATA, rev
+from support import DATA, ROOT, rev
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    # Under PYTHONDONTWRITEBYTECODE, each of the hundreds of commands would compile the package again.
+    compileall.compile_dir(ROOT / "src", quiet=2)
 
 
 @pytest.fixture(scope="session")

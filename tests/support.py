@@ -12,6 +12,8 @@ ROOT = Path(__file__).parent.parent
 DATA = Path(os.environ.get("DATA", ROOT.parent / "shared" / "data"))
 ESSAYS = ROOT / "examples" / "essays"
 BIN = Path(sys.executable).parent
+# The tests fill the cores. Idle threads of torch and BLAS spin, and would take the time of the test beside them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 ENV = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 
 
