@@ -343,7 +343,7 @@ def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None 
             # The probability holds for its own scheme alone, but a close call stays one.
             revision["unsure"] = is_close_call(record, revision)
             revision["quality"] = quality_of(revision["rer"], revision["op"], in_force)
-            revision.get("probability", {}).pop("successful", None)
+            revision["probability"] = without(revision.get("probability", {}), ["successful"])
         elif "rer" in revision:
             revision.setdefault("quality", quality_of(revision["rer"], revision["op"], in_force))
         if "verdict" not in revision and "quality" in revision and revision.get("body", True):

@@ -252,3 +252,9 @@ def test_rows_hold_both_drafts_in_order_and_number_changes_as_shown(argrewrite):
         assert len(noted) == len(set(noted)) and {each.index for each in comparison.changes if each.purpose} <= set(
             noted
         )
+
+
+@pytest.mark.parametrize("function", [revtools.show, revtools.stats, revtools.to_frame])
+def test_another_scheme_leaves_the_callers_records_as_they_were(function):
+    function([record := ana()], scheme="liu-college")
+    assert record == ana()
