@@ -128,6 +128,39 @@ def test_a_run_on_one_essay_or_on_nothing_leaves_the_class_its_pages(tmp_path):
     assert "Class overview" in pages(tmp_path)["r.earlier.html"]
 
 
+def linked_essays(overview):
+    return [
+        re.search(r"number\d+x", (overview.parent / unquote(link)).read_text())[0]
+        for link in Page(overview.read_text()).links
+    ]
+
+
+@pytest.mark.parametrize("front", ["r.html", "out/index.html"])
+@pytest.mark.parametrize(
+    "second",
+    [
+        {"Eli": 5, "Flo": 6},
+        {"Ana": 5, "Flo": 6},
+        {"Ana": 0, "Flo": 6},
+        {"Ana": 0, "Ben": 1},
+        {"Ana": 5, "Ben": 6, "Cy": 7, "Dee": 8, "Zoë": 9},
+    ],
+    ids=["strangers", "a namesake", "a student in both", "two late students", "the next assignment"],
+)
+def test_another_class_at_the_same_path_leaves_the_first_its_overview_and_pages(tmp_path, front, second):
+    def run(essays):
+        records = [pair(f"Essay number{number}x.", writer=name) for name, number in essays.items()]
+        revtools.show(records, html=tmp_path / front.removesuffix("/index.html"))
+
+    run({"Ana": 0, "Ben": 1, "Cy": 2, "Dee": 3, "Zoë": 4})
+    before = linked_essays(overview := tmp_path / front)
+    for _ in range(2):
+        run(second)
+        assert linked_essays(overview.with_suffix(".earlier.html")) == before
+        assert set(linked_essays(overview)) == {f"number{number}x" for number in second.values()}
+    assert not list(tmp_path.rglob("*.earlier2.html"))
+
+
 def test_a_page_from_before_the_seal_is_kept_beside_the_new_one(tmp_path):
     earlier = '<!doctype html><meta name="generator" content="revtools report"><p>Perhaps edited'
     (tmp_path / "r.html").write_text(earlier)

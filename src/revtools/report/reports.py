@@ -10,7 +10,7 @@ from revtools.records import Record
 from revtools.report.comparison import View
 from revtools.report.display import counted
 from revtools.report.roster import Roster, gather
-from revtools.report.saving import Destination, sealed
+from revtools.report.saving import Destination, remove_untouched, sealed
 from revtools.results import PageReport, TextReport
 
 NARROWEST = 40
@@ -64,18 +64,20 @@ def _pages(roster: Roster, place: Destination | None) -> str:
 
     if not place:
         return sealed(front_page(roster)).decode()
+    essays = [(student.identity, student.first_draft) for student in roster.students]
+    earlier = place.pages_of_last_run(essays) if roster.is_class else None
     students = roster.students if roster.is_class and not (place.is_stream or roster.view.edit) else []
     paths = place.student_paths([(student.name, student.identity) for student in students])
     for number, (student, path) in enumerate(zip(students, paths, strict=True), 1):
         progress.info(f"page {number:,} of {len(students):,}")
         place.write_student(path, student_page(student), student.identity, student.first_draft)
     front = sealed(front_page(roster, list(map(place.link, paths))))
-    if not roster.is_class:
+    if earlier is None:
         place.keep_overview()
     written = place.write_front(front)
     # A student whose drafts could not be read this time has not left the class.
-    if paths and not roster.failures:
-        place.remove_others(paths)
+    if earlier and paths and not roster.failures:
+        remove_untouched(path for path in earlier if path not in paths)
     log.info(f"wrote {written}" + (f", and {counted(len(paths), 'student page')} in {place.students}" if paths else ""))
     return front.decode()
 

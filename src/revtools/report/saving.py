@@ -4,10 +4,10 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from revtools.atomic import whole_file
 from revtools.errors import UsageError, log
@@ -19,6 +19,7 @@ FRONT = ""
 
 _SEAL = re.compile(rb"revtools ([0-9a-f]{12} [0-9a-f]{12}) [0-9a-f]{24}(?=.{0,8}\Z)", re.DOTALL)
 _PAGE_MARK = re.compile(rb'<meta name="generator" content="revtools (report|student page)"( data-sealed)?')
+_STUDENT_LINK = re.compile(r'href="[^"#/]+/([^"/]+)"')
 _MARK_WITHIN_BYTES = 200
 _LONGEST_STEM = 40
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -30,7 +31,11 @@ def _digest(data: str | bytes, length: int) -> str:
 
 def sealed(content: bytes, owner: str = FRONT, name: str = "", first_draft: str = "") -> bytes:
     """The seal covers a student's file's name, so that a copy under another name is the teacher's own."""
-    return _with_seal(content, f"{_digest(owner, 12)} {_digest(first_draft, 12)}", name)
+    return _with_seal(content, _digests(owner, first_draft), name)
+
+
+def _digests(owner: str, first_draft: str) -> str:
+    return f"{_digest(owner, 12)} {_digest(first_draft, 12)}"
 
 
 def _with_seal(content: bytes, digests: str, name: str) -> bytes:
@@ -40,13 +45,18 @@ def _with_seal(content: bytes, digests: str, name: str) -> bytes:
     return head + f"revtools {digests} {_digest(known + head + tail, 24)}".encode() + tail
 
 
+def _find_seal(path: Path) -> re.Match[bytes] | None:
+    content = path.read_bytes() if path.is_file() else b""
+    return _SEAL.search(content, max(0, len(content) - 100))
+
+
 def _seal_of(path: Path, name: str) -> str:
     """The hashes of the owner and of their first draft, if the file is as we wrote it."""
-    content = path.read_bytes() if path.is_file() else b""
-    if not (seal := _SEAL.search(content, max(0, len(content) - 100))):
+    if not (seal := _find_seal(path)):
         return ""
+    content, digests = seal.string, seal[1].decode()
     blank = content[: seal.start()] + SEAL.encode() + content[seal.end() :]
-    return seal[1].decode() if _with_seal(blank, seal[1].decode(), name) == content else ""
+    return digests if _with_seal(blank, digests, name) == content else ""
 
 
 def _owner(path: Path, name: str) -> str:
@@ -82,6 +92,7 @@ class Destination:
         self.students = inside if self.is_folder else path.with_name(f"{path.stem}-students")
         # A pipe or a device has no folder beside it for the students' files.
         self.is_stream = self.front.exists() and not self.front.is_file() and not self.front.is_dir()
+        self._kept_as: dict[Path, Path] = {}
         self._advice = f"Move it, or give {option} another path."
         if not path.resolve().parent.is_dir():
             raise UsageError(f"cannot write {path}: {path.parent} is not a folder. Create the folder first.")
@@ -123,31 +134,50 @@ class Destination:
         """A name alone does not tell a rerun from a namesake in another class, or from the next assignment."""
         path.parent.mkdir(parents=True, exist_ok=True)
         if (seal := _seal_of(path, path.name)) and not seal.endswith(_digest(first_draft, 12)):
-            _set_aside(path, "it is about another first draft, perhaps a namesake's")
+            self._kept_as[path] = _set_aside(path, "it is about another first draft, perhaps a namesake's")
         _write(path, sealed(content, identity, path.name, first_draft))
+
+    def _front_to_replace(self) -> Path:
+        return next(each for each in _beside(self.front, "new") if self._may_take(each, "", _digest(FRONT, 12)))
 
     def write_front(self, content: bytes) -> Path:
         path = self.front
         if not self.is_stream:
             path.parent.mkdir(exist_ok=True)
-            path = next(each for each in _beside(path, "new") if self._may_take(each, "", _digest(FRONT, 12)))
+            path = self._front_to_replace()
         if path != self.front:
             _say_kept(self.front, path)
         _write(path, content)
         return path
 
-    def keep_overview(self) -> None:
-        """Before one essay's report takes the place of a class's overview."""
-        if _owner(self.front, "") and b"<title>Class overview</title>" in self.front.read_bytes():
-            _set_aside(self.front, "it is a class's overview")
+    def pages_of_last_run(self, students: Sequence[tuple[str, str]]) -> list[Path] | None:
+        """The pages that the earlier overview links to, or None if it is another class's.
 
-    def remove_others(self, current: Sequence[Path]) -> None:
-        """Remove our untouched files for students who are no longer in the class."""
-        names = {unicodedata.normalize("NFC", path.name).casefold() for path in current}
-        for path in list(self.students.glob(f"*{self.suffix}")):
-            if unicodedata.normalize("NFC", path.name).casefold() not in names and _owner(path, path.name):
-                path.unlink()
-                log.info(f"removed {path.name}, whose student is not in this input.")
+        It is this class's if at least half of its students are among these identities, with the same first drafts.
+        """
+        last = next((each for each in (self._front_to_replace(), self.front) if each.is_file()), None)
+        links = dict.fromkeys(_STUDENT_LINK.findall(last.read_text("utf-8", "replace") if last else ""))
+        pages = [self.students / Path(unquote(link, errors="surrogateescape")).name for link in links]
+        current = {_digests(*student).encode() for student in students}
+        staying = sum(seal[1] in current for seal in map(_find_seal, pages) if seal)
+        return pages if 2 * staying >= len(pages) else None
+
+    def keep_overview(self) -> None:
+        """Before another class's overview, or one essay's report, takes its place."""
+        path = self._front_to_replace()
+        if _owner(path, "") and b"<title>Class overview</title>" in (content := path.read_bytes()):
+            # A namesake's page may have taken the name of one that it links to.
+            for page, kept in self._kept_as.items():
+                content = content.replace(f'"{self.link(page)}"'.encode(), f'"{self.link(kept)}"'.encode())
+            with whole_file(_set_aside(path, "it is the overview of other students or essays")) as stream:
+                stream.write(content)
+
+
+def remove_untouched(pages: Iterable[Path]) -> None:
+    for path in pages:
+        if _owner(path, path.name):
+            path.unlink()
+            log.info(f"removed {path.name}, whose student is not in this input.")
 
 
 def _say_kept(theirs: Path, ours: Path) -> None:
@@ -159,9 +189,10 @@ def _beside(path: Path, word: str) -> Iterator[Path]:
     yield from (path.with_suffix(f".{word}{number if number > 1 else ''}{path.suffix}") for number in count(1))
 
 
-def _set_aside(path: Path, why: str) -> None:
+def _set_aside(path: Path, why: str) -> Path:
     path.rename(earlier := next(each for each in _beside(path, "earlier") if not each.exists()))
     log.info(f"kept the earlier {path.name} as {earlier.name}, since {why}.")
+    return earlier
 
 
 def _write(path: Path, content: bytes) -> None:
