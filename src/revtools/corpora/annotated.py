@@ -1,28 +1,16 @@
-"""What a corpus reader hands over: a pair whose sentences, alignment and labels are given."""
+"""Records whose sentences, alignment and labels a corpus gives."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from revtools.records import Revision
+from revtools.alignment.assemble import assemble
+from revtools.corpora.human_gold import gold_spans
+from revtools.records import Record, group_of
 
 
 class SplitText(NamedTuple):
     text: str
     sentences: list[dict[str, int]]
-
-
-@dataclass(frozen=True)
-class AnnotatedPair:
-    fields: dict[str, Any]
-    """The id, the writer, scores and so on."""
-    old: SplitText
-    new: SplitText
-    unchanged: list[list[int]]
-    revisions: list[Revision]
-    source: dict[str, str]
-    """Who made each kind of label: "human" or "model"."""
-    more_gold: dict[str, Any] = field(default_factory=dict)
 
 
 def join_sentences(sentences: Iterable[tuple[int, str]]) -> SplitText:
@@ -37,3 +25,15 @@ def join_sentences(sentences: Iterable[tuple[int, str]]) -> SplitText:
         text += sentence.strip()
         spans.append({"start": start, "end": len(text), "paragraph": paragraph})
     return SplitText(text, spans)
+
+
+def as_annotated(fields: Record, old: SplitText, new: SplitText, unchanged: list[list[int]], gold: Record) -> Record:
+    """A record whose revisions are those of its gold."""
+    record = fields | {"old": old.text, "new": new.text, "old_sentences": old.sentences, "new_sentences": new.sentences}
+    return with_gold(assemble(record, unchanged, map(group_of, gold["revisions"])), gold)
+
+
+def with_gold(record: Record, gold: Record) -> Record:
+    given = {group_of(revision): revision for revision in gold["revisions"]}
+    in_order = [given[group] for group in map(group_of, record["revisions"]) if group in given]
+    return record | {"gold": gold | {"revisions": in_order} | gold_spans(record)}

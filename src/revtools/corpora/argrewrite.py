@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from revtools.corpora.annotated import AnnotatedPair, join_sentences
+from revtools.corpora.annotated import as_annotated, join_sentences
 from revtools.errors import RevtoolsError, UsageError
 from revtools.labels import CODES
 from revtools.readers.files import naming
 from revtools.readers.tables import is_blank, key_of, number_in, read_columns
-from revtools.records import Group, Revision, group_of
+from revtools.records import Group, Record, Revision, group_of
 from revtools.schema import SIDES
 
 _PURPOSES = {
@@ -32,7 +31,7 @@ Rows = list[dict[str, str]]
 Codes = dict[tuple[int, str], dict[Group, tuple[str, str]]]
 
 
-def read_argrewrite(folder: Path, rer: Path | None = None, rer_by: str = "model") -> Iterator[AnnotatedPair]:
+def read_argrewrite(folder: Path, rer: Path | None, rer_by: str) -> Iterator[Record]:
     found = {}
     for file in folder.glob("annotations/*/[12][23]/*.xlsx"):
         if not file.name.startswith(("~$", ".")) and (writer := re.search(r"argrewrite_(\d+)", file.name)):
@@ -40,25 +39,23 @@ def read_argrewrite(folder: Path, rer: Path | None = None, rer_by: str = "model"
     if not found:
         raise UsageError(f"{folder} is not the ArgRewrite corpus. Name the folder that holds annotations/.")
     scores, codes = _scores(folder), _codes(rer) if rer else {}
+    source = {"alignment": "human", "purpose": "human"} | ({"rer": rer_by} if rer else {})
     for (number, drafts), file in sorted(found.items()):
-        writer_id = str(number)
-        fields: dict[str, Any] = {"id": f"{writer_id}:{drafts[0]}-{drafts[1]}", "writer": writer_id}
-        fields |= {"drafts": f"{drafts[0]}-{drafts[1]}", "condition": file.parent.parent.name}
-        fields["given"] = {"question": _QUESTION}
-        for side, draft in zip(("old", "new"), drafts, strict=True):
+        writer_id, both = str(number), "-".join(drafts)
+        fields: Record = {"id": f"{writer_id}:{both}", "writer": writer_id, "drafts": both}
+        fields |= {"condition": file.parent.parent.name, "given": {"question": _QUESTION}}
+        for side, draft in zip(SIDES, drafts, strict=True):
             if (writer_id, draft) in scores:
                 fields |= {f"{side}_score": scores[writer_id, draft], "score_range": _SCORE_RANGE}
         try:
-            yield _pair(file, fields, codes.get((number, drafts), {}), rer_by if rer else None)
+            yield _pair(file, fields, codes.get((number, drafts), {}), dict(source))
         except (LookupError, ValueError, TypeError) as error:
             raise RevtoolsError(
                 f"{file} is not laid out as ArgRewrite's sheets are ({error}). Copy it again."
             ) from None
 
 
-def _pair(
-    file: Path, fields: dict[str, Any], codes: dict[Group, tuple[str, str]], coded_by: str | None
-) -> AnnotatedPair:
+def _pair(file: Path, fields: Record, codes: dict[Group, tuple[str, str]], source: dict[str, str]) -> Record:
     old, new = _sentences(file, "Old Draft", "Original Paragraph No"), _sentences(file, "New Draft", "New Paragraph No")
     unchanged: list[list[int]] = []
     revisions: list[Revision] = []
@@ -81,8 +78,7 @@ def _pair(
         join_sentences((_numbers(row[column])[0], row["sentence_content"]) for row in rows)
         for rows, column in ((old, "original_paragraph_no"), (new, "new_paragraph_no"))
     )
-    source = {"alignment": "human", "purpose": "human"} | ({"rer": coded_by} if coded_by else {})
-    return AnnotatedPair(fields, next(drafts), next(drafts), unchanged, revisions, source)
+    return as_annotated(fields, next(drafts), next(drafts), unchanged, {"revisions": revisions, "source": source})
 
 
 def _groups(old: Rows, new: Rows) -> list[Group]:

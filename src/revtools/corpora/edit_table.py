@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from revtools.alignment.assemble import assemble
+from revtools.corpora.annotated import with_gold
 from revtools.corpora.sheet_layout import CHOICES, choice_typed, tag_typed
 from revtools.errors import RecordError, RevtoolsError, UsageError
 from revtools.readers.tables import is_blank, key_of, number_in, read_columns
@@ -21,8 +22,8 @@ _RECORD_FIELDS = (
 
 def read_edit_table(
     path: Path, tags: Iterable[str], columns: Mapping[str, str] | Iterable[str], labelled_by: str
-) -> Iterator[tuple[Record, Record]]:
-    """Each row as an aligned excerpt, and its gold. `columns` gives the headings that are not our names."""
+) -> Iterator[Record]:
+    """Each row as an aligned excerpt with gold. `columns` gives the headings that are not our names."""
     names = list(dict.fromkeys(tags))
     for name in names:
         if name not in CHOICES:
@@ -48,9 +49,8 @@ def read_edit_table(
             record = _record({"id": f"{path.stem}:{row.number}"}, cells)
         except RecordError as error:
             raise RevtoolsError(f"{table.place(row)}: {error}") from None
-        [revision] = record["revisions"]
-        gold = {f"{side}_index": revision[f"{side}_index"] for side in SIDES} | labels
-        yield record, {"revisions": [gold], "source": dict.fromkeys(names, labelled_by)}
+        gold = {f"{side}_index": record["revisions"][0][f"{side}_index"] for side in SIDES} | labels
+        yield with_gold(record, {"revisions": [gold], "source": dict.fromkeys(names, labelled_by)})
     if not rows:
         raise RevtoolsError(f"{path} has no rows under its header. Add a row for each edit.")
 

@@ -1,22 +1,30 @@
 """Records from passages in which only some revisions are given. The sentences around those are aligned here."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from revtools.alignment.assemble import assemble
 from revtools.alignment.search import search
-from revtools.corpora.rer_college import Excerpt, Span
+from revtools.corpora.annotated import with_gold
 from revtools.records import Group, Record, group_of, sentences
 from revtools.schema import SIDES
 from revtools.text.sentences import split
 
+Span = tuple[int, int]
 
-def align_excerpt(excerpt: Excerpt) -> tuple[Record, Record]:
-    """The aligned record, and its gold."""
-    record = dict(excerpt.fields)
-    gold: list[Record] = [{"old_index": [], "new_index": [], **coded.labels} for coded in excerpt.coded]
+
+class CodedRevision(NamedTuple):
+    spans: dict[str, Span]
+    """Where its sentence stands in the old passage, the new one, or both."""
+    labels: dict[str, str]
+
+
+def align_excerpt(record: Record, revisions: Sequence[CodedRevision]) -> Record:
+    """The record, aligned and with these revisions as gold."""
+    gold: list[Record] = [{"old_index": [], "new_index": [], **coded.labels} for coded in revisions]
     free, texts = [], []
     for side in SIDES:
-        given = {coded.spans[side]: n for n, coded in enumerate(excerpt.coded) if side in coded.spans}
+        given = {coded.spans[side]: n for n, coded in enumerate(revisions) if side in coded.spans}
         spans = record[f"{side}_sentences"] = _split_around(record[side], sorted(given))
         others = {}
         for index, (span, text) in enumerate(zip(spans, sentences(record, side), strict=True)):
@@ -39,7 +47,7 @@ def align_excerpt(excerpt: Excerpt) -> tuple[Record, Record]:
         set(map(renumbered, found.moved)),
     )
     # No source for the alignment: most of it is ours, and must not be scored as gold.
-    return record, {"revisions": gold, "source": {"purpose": "human", "rer": "human"}}
+    return with_gold(record, {"revisions": gold, "source": {"purpose": "human", "rer": "human"}})
 
 
 def _split_around(text: str, given: Sequence[Span]) -> list[dict[str, int]]:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import ratio
+
 from revtools.corpora.human_gold import with_human_gold
 from revtools.corpora.sheet_layout import CHOICES, TAG_COLUMN, choice_typed, has_labels, keys_of, open_sheet, tag_typed
 from revtools.errors import RevtoolsError, log
@@ -56,25 +58,22 @@ class _FilledSheet:
         for known in (*record.get("gold", {}).get("revisions", ()), *record["revisions"]):
             for name, tag in known.get("tags", {}).items():
                 tag_typed(name, tag, self.spellings)
-        for revision, key in zip(record["revisions"], keys_of(record, record["revisions"]), strict=True):
-            if key in self.answers and (labels := self._agreed(self.answers[key], revision)):
+        keys = keys_of(record, record["revisions"])
+        self.found.update(key for key in keys if key in self.answers)
+        for revision, key in zip(record["revisions"], keys, strict=True):
+            if labels := self._agreed(self.answers.get(key, []), revision):
                 typed = {name: labels.pop(key) for key, name in self.tags.items() if key in labels}
                 tags = {"tags": {name: tag_typed(name, tag, self.spellings) for name, tag in typed.items()}}
                 indices = {f"{side}_index": revision[f"{side}_index"] for side in SIDES}
                 given.append(indices | labels | (tags if typed else {}))
-            if key in self.answers:
-                self.found.add(key)
-        self.counts["labelled"] += len(given)
-        copy, dropped = with_human_gold(record, given, self.by) if given else (record, 0)
-        self.counts["dropped"] += dropped
         if given:
-            note(copy, "import", format="sheet", sheet=Path(self.table.name).name)
+            record, dropped = with_human_gold(record, given, self.by)
+            note(record, "import", format="sheet", sheet=Path(self.table.name).name)
+            self.counts.update(labelled=len(given), dropped=dropped)
         groups = set(map(group_of, given))
-        self.counts["kept"] += sum(
-            group_of(each) not in groups and any(field in each for field in (*CHOICES, "tags"))
-            for each in gold_revisions(copy)
-        )
-        return copy
+        others = (each for each in gold_revisions(record) if group_of(each) not in groups)
+        self.counts["kept"] += sum(any(field in each for field in (*CHOICES, "tags")) for each in others)
+        return record
 
     def finish(self) -> None:
         lost = [answer.row for key, answers in self.answers.items() if key not in self.found for answer in answers]
@@ -86,10 +85,8 @@ class _FilledSheet:
         for row in lost:
             self._refuse(row, "no revision in the records has its key. Restore the key, or check the --onto file.")
         log.info(f"{self.counts['labelled']:,} revisions got labels from the sheet.")
-        if self.counts["kept"]:
-            log.info(
-                f"{self.counts['kept']:,} others keep the gold that they had, which `eval --agreement` counts too."
-            )
+        if kept := self.counts["kept"]:
+            log.info(f"{kept:,} others keep the gold that they had, which `eval --agreement` counts too.")
         if self.counts["dropped"]:
             log.warning(
                 f"{self.counts['dropped']:,} earlier gold labels are left out: a pair's labels of one kind have one "
@@ -102,23 +99,19 @@ class _FilledSheet:
     def _labels(self, row: TableRow) -> dict[str, str]:
         labels = {key: row.cells[key] for key, name in self.tags.items() if tag_typed(name, row.cells[key], {})}
         for field, choices in CHOICES.items():
-            if not is_blank(typed := row.cells.get(field, "")):
-                if label := choice_typed(field, typed):
-                    labels[field] = label
-                else:
-                    self._refuse(row, f"{field} cannot be {typed[:40]!r}. Choose from: {', '.join(choices)}.")
-                    if field == "purpose":
-                        return {}
+            if label := choice_typed(field, typed := row.cells.get(field, "")):
+                labels[field] = label
+            elif not is_blank(typed):
+                self._refuse(row, f"{field} cannot be {typed[:40]!r}. Choose from: {', '.join(choices)}.")
+                if field == "purpose":
+                    return {}
         owners = [purpose for purpose, codes in CODES_BY_PURPOSE.items() if labels.get("rer") in codes]
         if len(owners) == 1:
             labels.setdefault("purpose", owners[0])
         for field, purposes in (("rer", owners), ("quality", JUDGED)):
             if field in labels and labels.get("purpose") not in (None, *purposes):
-                self._refuse(
-                    row,
-                    f"{field} {labels.pop(field)!r} is left out: it goes with {' or '.join(purposes)}, not with "
-                    f"{labels['purpose']}. Change one of the two.",
-                )
+                why = f"it goes with {' or '.join(purposes)}, not with {labels['purpose']}"
+                self._refuse(row, f"{field} {labels.pop(field)!r} is left out: {why}. Change one of the two.")
         if "rer" in labels:
             labels.pop("quality", None)  # A scheme makes it from the code.
         return labels
@@ -141,7 +134,5 @@ class _FilledSheet:
 
 def _alike(cell: str, sentence: str) -> bool:
     """Whether a cell still holds a sentence, after a spreadsheet's changes to signs and a person's to a few letters."""
-    from rapidfuzz.fuzz import ratio
-
     typed, own = (re.sub("[^a-z]", "", text[:1000].lower())[:300] for text in (cell, sentence))
     return len(own) < 4 > len(typed) or ratio(typed, own) >= 75

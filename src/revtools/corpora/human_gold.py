@@ -1,9 +1,9 @@
 """A person's labels, merged into the gold that a record already has."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from copy import deepcopy
 
-from revtools.records import Group, Record, Revision, gold_revisions, group_of
+from revtools.records import Record, Revision, gold_revisions, group_of
 from revtools.schema import SIDES
 
 _JUDGEMENTS = ("rer", "quality", "verdict", "reason")
@@ -17,21 +17,23 @@ def with_human_gold(record: Record, given: list[Revision], by: str = "human") ->
     dropped = 0
     # By the record's own sentence numbers, though each keeps the numbers that go with gold's spans.
     earlier = {
-        group_of(here): dict(stored)
+        group_of(here): deepcopy(stored)
         for here, stored in zip(gold_revisions(record), gold.get("revisions", ()), strict=True)
     }
     place = {group_of(revision): number for number, revision in enumerate(record["revisions"])}
     if any(group_of(revision) not in earlier for revision in given):
         dropped += _drop((*_FIELDS, "tags"), (entry for group, entry in earlier.items() if group not in place))
-        earlier = {group: entry | _indices(group) for group, entry in earlier.items() if group in place}
-        gold = _on_own_sentences(record, gold)
+        earlier = {group: entry for group, entry in earlier.items() if group in place}
+        for (old, new), entry in earlier.items():
+            entry |= {"old_index": list(old), "new_index": list(new)}
+        spans = gold_spans(record)
+        same_sentences = all(gold.get(name, value) == value for name, value in spans.items())
+        gold = (gold if same_sentences else {}) | spans
         source.pop("alignment", None)
     for fields in (("purpose",), _JUDGEMENTS):
         if any(field in revision for revision in given for field in fields):
             dropped += _drop([field for field in fields if source.get(field) != by], earlier.values())
             source |= dict.fromkeys(fields, by)
-    for entry in earlier.values():
-        entry |= {"tags": dict(entry["tags"])} if "tags" in entry else {}
     for name in {name: None for revision in given for name in revision.get("tags", ())}:
         dropped += _drop([name] * (source.get(name) != by), (entry.get("tags", {}) for entry in earlier.values()))
         source[name] = by
@@ -52,11 +54,6 @@ def _drop(fields: Sequence[str], entries: Iterable[Revision]) -> int:
     return sum(entry.pop(field, None) is not None for entry in entries for field in fields)
 
 
-def _indices(group: Group) -> dict[str, list[int]]:
-    return {f"{side}_index": list(indices) for side, indices in zip(SIDES, group, strict=True)}
-
-
-def _on_own_sentences(record: Record, gold: dict[str, Any]) -> dict[str, Any]:
-    spans = {f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]] for side in SIDES}
-    same_sentences = all(gold.get(name, value) == value for name, value in spans.items())
-    return (gold if same_sentences else {}) | spans
+def gold_spans(record: Record) -> dict[str, list[list[int]]]:
+    """These tie the labels to the text, should `align --resplit` number the sentences differently."""
+    return {f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]] for side in SIDES}

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from revtools.alignment.align import align
-from revtools.alignment.assemble import assemble
-from revtools.corpora.annotated import AnnotatedPair
 from revtools.corpora.argrewrite import read_argrewrite
 from revtools.corpora.edit_table import read_edit_table
-from revtools.corpora.excerpts import align_excerpt
 from revtools.corpora.filled_sheet import read_sheet
 from revtools.corpora.marked_up import read_corpus
 from revtools.corpora.predictions import read_predictions
@@ -19,7 +16,7 @@ from revtools.corpora.review_file import read_review
 from revtools.corpora.sefora import read_sefora
 from revtools.errors import UsageError, log, require_choice
 from revtools.readers.jsonl import read_records
-from revtools.records import Frame, Record, Records, group_of, note
+from revtools.records import Frame, Record, Records, note
 from revtools.streams import as_stream, with_named_index
 
 CorpusFormat = Literal["argrewrite", "rer-college", "sefora", "corpus", "table", "sheet", "review", "predictions"]
@@ -49,10 +46,13 @@ def import_(
     if format == "predictions":
         if onto is not None or rer or gold or tags or columns or labelled_by:
             raise UsageError("`predictions` takes only the records, and -o. Leave the other options out.")
-        return read_predictions(read_records(path) if isinstance(path, Path | str) else as_stream(path))
+        return read_predictions(_records(path))
     if format == "table" and isinstance(path, Frame):
-        options = {"rer": rer, "onto": onto, "gold": gold, "tags": tags, "columns": columns, "labelled_by": labelled_by}
-        return _from_frame(path, options)
+        options: Record = {"rer": rer, "onto": onto, "gold": gold, "tags": tags, "columns": columns}
+        # By way of a CSV file, so that a frame's cells and headings follow the same rules.
+        with TemporaryDirectory() as folder:
+            with_named_index(path).to_csv(file := Path(folder, "frame.csv"), index=False, encoding="utf-8-sig")
+            return iter(list(import_(format, file, labelled_by=labelled_by, **options)))
     if not isinstance(path, Path | str):
         raise UsageError(f"`{format}` is read from a path. Only `predictions` takes records.")
     path = Path(path)
@@ -70,52 +70,27 @@ def import_(
     require_choice("--labelled-by", labelled_by, get_args(Labeller))
     if labelled_by and not (rer or format in ("table", "sheet")):
         raise UsageError("--labelled-by goes with `table`, `sheet` and --rer. Leave it out.")
+    if onto is not None and format == "sheet":
+        return read_sheet(path, _records(onto), unused, labelled_by or "human")
+    if onto is not None:
+        return read_review(path, _records(onto), unused, gold)
     if format == "table":
         if not labelled_by:
             log.info("figures will call the source of these labels unknown. Say it with --labelled-by human or model.")
         names = [tags] if isinstance(tags, str) else tags or ()
-        rows = read_edit_table(path, names, columns or (), labelled_by or "unknown")
-        return (_with_gold(*row, format) for row in rows)
-    if onto is not None:
-        records = read_records(onto) if isinstance(onto, Path | str) else as_stream(onto)
-        if format == "sheet":
-            return read_sheet(path, records, unused, labelled_by or "human")
-        return read_review(path, records, unused, gold)
-    if format == "sefora":
-        return align(_noted(record, format) for record in read_sefora(path))
-    if format == "rer-college":
-        return (_with_gold(*align_excerpt(excerpt), format) for excerpt in read_rer_college(path))
-    codes = Path(rer) if rer else None
-    pairs = read_argrewrite(path, codes, labelled_by or "model") if format == "argrewrite" else read_corpus(path)
-    return (_record(pair, format) for pair in pairs)
+        records = read_edit_table(path, names, columns or (), labelled_by or "unknown")
+    elif format == "argrewrite":
+        records = read_argrewrite(path, Path(rer) if rer else None, labelled_by or "model")
+    else:
+        records = {"rer-college": read_rer_college, "sefora": read_sefora, "corpus": read_corpus}[format](path)
+    noted = (_noted(record, format) for record in records)
+    return align(noted) if format == "sefora" else noted
 
 
-def _record(pair: AnnotatedPair, format: str) -> Record:
-    record = {**pair.fields, "old": pair.old.text, "new": pair.new.text}
-    record |= {"old_sentences": pair.old.sentences, "new_sentences": pair.new.sentences}
-    record = assemble(record, pair.unchanged, dict.fromkeys(map(group_of, pair.revisions)))
-    return _with_gold(record, {"revisions": pair.revisions, "source": dict(pair.source), **pair.more_gold}, format)
-
-
-def _with_gold(record: Record, gold: Record, format: str) -> Record:
-    given = {group_of(revision): revision for revision in gold["revisions"]}
-    record["gold"] = {
-        **gold,
-        "revisions": [given[group] for group in map(group_of, record["revisions"]) if group in given],
-        # The spans tie the labels to the text, should `align --resplit` number the sentences differently.
-        "old_spans": [[sentence["start"], sentence["end"]] for sentence in record["old_sentences"]],
-        "new_spans": [[sentence["start"], sentence["end"]] for sentence in record["new_sentences"]],
-    }
-    return _noted(record, format)
+def _records(source: Records | Path | str) -> Iterable[Record]:
+    return read_records(source) if isinstance(source, Path | str) else as_stream(source)
 
 
 def _noted(record: Record, format: str) -> Record:
     note(record, "import", format=format)
     return record
-
-
-def _from_frame(frame: Frame, options: dict[str, Any]) -> Iterator[Record]:
-    """By way of a CSV file, so that a frame's cells and headings follow the same rules."""
-    with TemporaryDirectory() as folder:
-        with_named_index(frame).to_csv(file := Path(folder, "frame.csv"), index=False, encoding="utf-8-sig")
-        return iter(list(import_("table", file, **options)))

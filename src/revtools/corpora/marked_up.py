@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from revtools.corpora.annotated import AnnotatedPair, join_sentences
+from revtools.corpora.annotated import as_annotated, join_sentences
 from revtools.errors import RevtoolsError, UsageError
 from revtools.labels import CODES_BY_PURPOSE, PARTS, PURPOSES
-from revtools.records import Revision
+from revtools.records import Record, Revision
 from revtools.schema import SIDES
 
 _LINE = re.compile(r"([=+~-])\s+(\S+)(?:\s+([^\s:|]+)(?::(\S+))?)?\s+\|\s+(.+)")
@@ -24,7 +24,7 @@ class _Line(NamedTuple):
     sentences: dict[str, list[str]]
 
 
-def read_corpus(path: Path) -> Iterator[AnnotatedPair]:
+def read_corpus(path: Path) -> Iterator[Record]:
     """Read one file, or every `.txt` file of a folder."""
     files = sorted(path.glob("*.txt")) if path.is_dir() else [path]
     if not files:
@@ -33,7 +33,7 @@ def read_corpus(path: Path) -> Iterator[AnnotatedPair]:
         yield from _read_file(file)
 
 
-def _read_file(file: Path) -> Iterator[AnnotatedPair]:
+def _read_file(file: Path) -> Iterator[Record]:
     pairs: list[tuple[dict[str, str], list[_Line]]] = []
     paragraph = 0
     for number, raw in enumerate(file.read_bytes().splitlines(), 1):
@@ -91,7 +91,7 @@ def _split(text: str) -> list[str]:
     return [" ".join(piece.split()) for piece in re.split(r"(?<!\S)//(?!\S)", text) if piece.strip()]
 
 
-def _pair(header: dict[str, str], lines: list[_Line]) -> AnnotatedPair:
+def _pair(header: dict[str, str], lines: list[_Line]) -> Record:
     unchanged: list[list[int]] = []
     revisions: list[Revision] = []
     parts: dict[str, list[str]] = {side: [] for side in SIDES}
@@ -103,10 +103,9 @@ def _pair(header: dict[str, str], lines: list[_Line]) -> AnnotatedPair:
             revisions.append({"old_index": old, "new_index": new, **line.labels})
         for side in SIDES:
             parts[side] += [line.part] * len(line.sentences[side])
-    drafts = {
-        side: join_sentences((line.paragraph, text) for line in lines for text in line.sentences[side])
-        for side in SIDES
-    }
-    source = dict.fromkeys(("alignment", "purpose", "rer", "parts"), "model")
-    more_gold = {f"{side}_parts": parts[side] for side in SIDES}
-    return AnnotatedPair(dict(header), drafts["old"], drafts["new"], unchanged, revisions, source, more_gold)
+    drafts = (
+        join_sentences((line.paragraph, text) for line in lines for text in line.sentences[side]) for side in SIDES
+    )
+    gold = {"revisions": revisions, "source": dict.fromkeys(("alignment", "purpose", "rer", "parts"), "model")}
+    gold |= {f"{side}_parts": parts[side] for side in SIDES}
+    return as_annotated(header, next(drafts), next(drafts), unchanged, gold)

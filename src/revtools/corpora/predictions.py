@@ -4,18 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from revtools.corpora.human_gold import with_human_gold
 from revtools.errors import RecordError, log
-from revtools.records import (
-    Record,
-    Revision,
-    cleared,
-    has_run,
-    note,
-    note_of,
-    require_alignment,
-    stage_of,
-    tag_names,
-    without,
-)
+from revtools.records import Record, Revision, cleared, has_run, note, note_of, require_alignment, stage_of, tag_names
 from revtools.streams import run_filter
 
 
@@ -34,9 +23,8 @@ def read_predictions(records: Iterable[Record]) -> Iterator[Record]:
         replaced += dropped
         for stage in stages:
             result = cleared(result, stage)
-        note(
-            result, "import", format="predictions", models={each: note_of(record, each).get("model") for each in stages}
-        )
+        models = {stage: note_of(record, stage).get("model") for stage in stages}
+        note(result, "import", format="predictions", models=models)
         return result
 
     yield from run_filter("import", records, as_gold)
@@ -48,4 +36,4 @@ def _labels(revision: Revision) -> Revision:
     fields = ("old_index", "new_index", "purpose", "rer", "quality", "verdict", "reason", "tags")
     # A code gives the quality under any scheme, and being unsure is no label.
     unwanted = ["quality"] * ("rer" in revision) + ["verdict"] * (revision.get("verdict") == "unsure")
-    return without({field: revision[field] for field in fields if field in revision}, unwanted)
+    return {field: revision[field] for field in fields if field in revision and field not in unwanted}

@@ -1,14 +1,15 @@
 """The college benchmark of Afrin et al. (2020): a row a revision, with the passage around it in each draft."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from revtools.corpora.excerpts import CodedRevision, Span, align_excerpt
 from revtools.errors import RevtoolsError, UsageError, require_choice
 from revtools.labels import CODES_BY_PURPOSE
 from revtools.readers.files import naming
 from revtools.readers.tables import number_in, read_columns
+from revtools.records import Record
 from revtools.schema import SIDES
 
 _FILES = {"reasoning": "ReasoningSentencePairData.xlsx", "evidence": "EvidenceSentencePairData.xlsx"}
@@ -16,57 +17,41 @@ _SCORES = "score.xlsx"
 # The task as the benchmark's papers describe it, in our words.
 _QUESTION = "Does electronic communication enrich or hinder interpersonal relationships?"
 
-Span = tuple[int, int]
 
-
-@dataclass(frozen=True)
-class CodedRevision:
-    spans: dict[str, Span]
-    """Where its sentence stands in the old passage, the new one, or both."""
-    labels: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Excerpt:
-    fields: dict[str, Any]
-    """The id, the writer, the scores and both passages."""
-    coded: list[CodedRevision] = field(default_factory=list)
-
-
-def read_rer_college(folder: Path) -> list[Excerpt]:
+def read_rer_college(folder: Path) -> Iterator[Record]:
     """Rows that share a writer and both passages make one excerpt."""
     files = {purpose: folder / name for purpose, name in _FILES.items() if (folder / name).is_file()}
     if not files:
         raise UsageError(f"{folder} is not the college benchmark. Name the folder that holds {_FILES['reasoning']}.")
     scores = _scores(folder / _SCORES)
-    excerpts: dict[tuple[str, str, str], Excerpt] = {}
-    counts: Counter[str] = Counter()
+    excerpts: dict[tuple[str, str, str], list[CodedRevision]] = {}
     for purpose, file in files.items():
         for number, row, _ in read_columns(file, "ID", "S1", "S2", "ContextD1", "ContextD2", "Label1").sound_rows():
-            writer, old, new = key = row["id"], row["contextd1"], row["contextd2"]
-            if key not in excerpts:
-                counts[writer] += 1
-                names = {"id": f"{writer}:excerpt-{counts[writer]}", "writer": writer, "excerpt": True}
-                texts = {"given": {"question": _QUESTION}, "old": old, "new": new}
-                excerpts[key] = Excerpt(names | scores.get(writer, {}) | texts)
+            coded = excerpts.setdefault((row["id"], row["contextd1"], row["contextd2"]), [])
             try:
-                excerpts[key].coded.append(_coded(row, purpose, excerpts[key]))
+                coded.append(_coded(row, purpose, coded))
             except ValueError as error:
                 raise RevtoolsError(f"{file}, row {number}: {error} Correct that row.") from None
-    return list(excerpts.values())
+    records, counts = [], Counter[str]()
+    for (writer, old, new), coded in excerpts.items():
+        counts[writer] += 1
+        names: Record = {"id": f"{writer}:excerpt-{counts[writer]}", "writer": writer, "excerpt": True}
+        texts = {"given": {"question": _QUESTION}, "old": old, "new": new}
+        records.append(align_excerpt(names | scores.get(writer, {}) | texts, coded))
+    return iter(records)
 
 
-def _coded(row: dict[str, str], purpose: str, excerpt: Excerpt) -> CodedRevision:
+def _coded(row: dict[str, str], purpose: str, others: list[CodedRevision]) -> CodedRevision:
     code = "-".join(row["label1"].lower().split())
     require_choice("Label1", code, CODES_BY_PURPOSE[purpose])
     spans = {}
     for draft, side in enumerate(SIDES, start=1):
         if sentence := row[f"s{draft}"]:
-            taken = [other.spans[side] for other in excerpt.coded if side in other.spans]
-            if not (span := _free_span(excerpt.fields[side], sentence, taken)):
+            taken = [other.spans[side] for other in others if side in other.spans]
+            if not (span := _free_span(row[f"contextd{draft}"], sentence, taken)):
                 raise ValueError(f"S{draft} is not in ContextD{draft}, or another row has it already.")
             spans[side] = span
-    if not spans or not excerpt.fields["writer"]:
+    if not spans or not row["id"]:
         raise ValueError("a row needs an ID, and a sentence in S1 or S2.")
     return CodedRevision(spans, {"purpose": purpose, "rer": code})
 

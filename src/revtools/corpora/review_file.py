@@ -3,13 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
-from typing import Any
 
 from revtools import reviews
 from revtools.corpora.human_gold import with_human_gold
 from revtools.errors import RecordError, RevtoolsError, log
 from revtools.labels import JUDGED
-from revtools.records import Record, Revision, note, pair_id, require_alignment, without
+from revtools.records import Record, Revision, grouped, note, pair_id, require_alignment, without
 from revtools.schema import SIDES, validate_review_file
 from revtools.streams import run_filter
 
@@ -28,71 +27,57 @@ def read_review(
     path: Path, records: Iterable[Record], unused: Callable[[str], None], gold: bool = False
 ) -> Iterator[Record]:
     """Each record with the file's corrections as its `review`. `unused` is told of each that fits nothing."""
-    review = _ReviewFile(path, unused, gold)  # Before any record is read, so that a wrong file costs no work.
+    entries = _entries(path)  # Before any record is read, so that a wrong file costs no work.
+    by_owner = grouped(range(len(entries)), lambda number: _owner(entries[number]["pair"]))
+    used, dropped = set(), 0
+
+    def onto(record: Record) -> Record:
+        nonlocal dropped
+        require_alignment(record)
+        own = identity(record)
+        fits = {number: _fit(entries[number]["pair"], own) for number in by_owner.get(_owner(own), ())}
+        if not any(map(any, fits.values())):
+            return record
+        used.add(best := max(fits, key=fits.__getitem__))
+        record, unplaced = reviews.placed(without(record, ["review"]), entries[best].get("revisions", ()))
+        whole, stale = _still_true(entries[best], own, record)
+        _tell(unused, entries[best]["pair"], unplaced, stale)
+        record |= {"review": whole} if whole else {}
+        if gold and (given := [labels for each in reviews.reviewed(record) if (labels := _gold_labels(each))]):
+            record, lost = with_human_gold(record, given)
+            dropped += lost
+            note(record, "import", format="review")
+        return record
 
     def run() -> Iterator[Record]:
-        yield from run_filter("import", records, review.onto)
-        review.finish()
+        yield from run_filter("import", records, onto)
+        for number, entry in enumerate(entries):
+            if number not in used:
+                _tell(unused, entry["pair"], entry.get("revisions", ()), entry.get("review", {}))
+        if dropped:
+            log.warning(f"{dropped:,} earlier gold labels are left out: a pair's labels have one source.")
 
     return run()
 
 
-class _ReviewFile:
-    def __init__(self, path: Path, unused: Callable[[str], None], gold: bool) -> None:
-        self.unused, self.gold = unused, gold
-        try:
-            content = json.loads(path.read_bytes())
-            validate_review_file(content)
-        except (ValueError, RecursionError, RecordError) as error:
-            why = f" ({error})" if isinstance(error, RecordError | json.JSONDecodeError) else ""
-            raise RevtoolsError(
-                f"{path} is not a file of corrections{why}. Save one from a page made with `--html PATH --edit`."
-            ) from None
-        self.entries: list[dict[str, Any]] = content["pairs"]
-        self.used: set[int] = set()
-        self.dropped = 0
-        self._by_owner: dict[str | None, list[int]] = {}
-        for number, entry in enumerate(self.entries):
-            self._by_owner.setdefault(_owner(entry["pair"]), []).append(number)
+def _entries(path: Path) -> list[Record]:
+    try:
+        content = json.loads(path.read_bytes())
+        validate_review_file(content)
+    except (ValueError, RecursionError, RecordError) as error:
+        why = f" ({error})" if isinstance(error, RecordError | json.JSONDecodeError) else ""
+        raise RevtoolsError(
+            f"{path} is not a file of corrections{why}. Save one from a page made with `--html PATH --edit`."
+        ) from None
+    return list(content["pairs"])
 
-    def onto(self, record: Record) -> Record:
-        require_alignment(record)
-        own = identity(record)
-        fits = {number: _fit(self.entries[number]["pair"], own) for number in self._by_owner.get(_owner(own), ())}
-        if not any(map(any, fits.values())):
-            return record
-        best = max(fits, key=fits.__getitem__)
-        self.used.add(best)
-        entry = self.entries[best]
-        record, unplaced = reviews.placed(without(record, ["review"]), entry.get("revisions", ()))
-        whole, stale = _still_true(entry, own, record)
-        self._list(entry, unplaced, stale)
-        record |= {"review": whole} if whole else {}
-        return self._as_gold(record) if self.gold else record
 
-    def _as_gold(self, record: Record) -> Record:
-        given = [labels for revision in reviews.reviewed(record) if (labels := _gold_labels(revision))]
-        if not given:
-            return record
-        record, dropped = with_human_gold(record, given)
-        self.dropped += dropped
-        note(record, "import", format="review")
-        return record
-
-    def finish(self) -> None:
-        for number, entry in enumerate(self.entries):
-            if number not in self.used:
-                self._list(entry, entry.get("revisions", ()), entry.get("review", {}))
-        if self.dropped:
-            log.warning(f"{self.dropped:,} earlier gold labels are left out: a pair's labels have one source.")
-
-    def _list(self, entry: dict[str, Any], unplaced: Iterable[reviews.Correction], stale: dict[str, Any]) -> None:
-        pair = entry["pair"]
-        name = pair.get("writer") or pair.get("file") or pair.get("id", "a pair")
-        for correction in unplaced:
-            self.unused(f"{name}: {reviews.unplaced_message(correction)}")
-        for words in filter(None, [stale.get("note"), *(step.get("advice") for step in stale.get("next_steps", ()))]):
-            self.unused(f'{name}: your words were not applied, because the essay has changed or is missing: "{words}"')
+def _tell(unused: Callable[[str], None], pair: Identity, unplaced: Iterable[reviews.Correction], stale: Record) -> None:
+    name = pair.get("writer") or pair.get("file") or pair.get("id", "a pair")
+    for correction in unplaced:
+        unused(f"{name}: {reviews.unplaced_message(correction)}")
+    for words in filter(None, [stale.get("note"), *(step.get("advice") for step in stale.get("next_steps", ()))]):
+        unused(f'{name}: your words were not applied, because the essay has changed or is missing: "{words}"')
 
 
 def _owner(pair: Identity) -> str | None:
@@ -112,7 +97,7 @@ def _fit(saved: Identity, own: Identity) -> tuple[int, int]:
     return (drafts, names) if (drafts and names) or (drafts == 2 and "id" not in own) else (0, 0)
 
 
-def _still_true(entry: dict[str, Any], own: Identity, record: Record) -> tuple[dict[str, Any], dict[str, Any]]:
+def _still_true(entry: Record, own: Identity, record: Record) -> tuple[Record, Record]:
     """The corrections to the essay as a whole, parted into those that still apply and those that do not."""
     review = entry.get("review", {})
     if not any(entry["pair"].get(side) == own[side] for side in SIDES):
