@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from revtools.corpora.human_gold import gold_spans
 from revtools.errors import RevtoolsError
-from revtools.evaluation.metrics import Floats, Scorer, Writers, accuracy, number
+from revtools.evaluation.metrics import Floats, Scorer, accuracy, number
 from revtools.evaluation.outcomes import Outcome, Run, group_by, in_order, name_of, source_of, targets_of
 from revtools.labels import Scheme
 from revtools.records import Record, Revision, Row, Where, gold_revisions, group_of, label_of, scheme_of, writer_of
@@ -58,11 +59,8 @@ def _named(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
 
 def _by_place(record: Record, scheme: Scheme) -> dict[tuple[Any, ...], Revision]:
     """Gold revisions by the offsets of their sentences, which two splittings of one text have in common."""
-    gold = record["gold"]
-    spans = {}
-    for side in SIDES:
-        own = [(each["start"], each["end"]) for each in record[f"{side}_sentences"]]
-        spans[side] = dict(enumerate(map(tuple, gold.get(f"{side}_spans", own))))
+    gold = gold_spans(record) | record["gold"]
+    spans = {side: dict(enumerate(map(tuple, gold[f"{side}_spans"]))) for side in SIDES}
     layout = {group_of(each): {name: each.get(name) for name in ("position", "moved")} for each in record["revisions"]}
     return {
         tuple(tuple(spans[side].get(index, index) for index in sorted(given[f"{side}_index"])) for side in SIDES): (
@@ -74,8 +72,7 @@ def _by_place(record: Record, scheme: Scheme) -> dict[tuple[Any, ...], Revision]
 
 def agreement_row(run: Run, seed: int) -> Row:
     both = run.matched
-    writers = Writers(both)
-    scorer = Scorer(both, writers)
+    scorer = Scorer(both)
 
     def kappa(weights: Floats) -> Floats:
         return scorer.counts(weights).kappa()[:, 0]
@@ -88,7 +85,7 @@ def agreement_row(run: Run, seed: int) -> Row:
         "one_only": len(run.outcomes) - len(both),
         "agreement": accuracy(both),
         "by_chance": float(scorer.counts().by_chance()[0, 0]),
-        "kappa": number(kappa(writers.once)[0]),
-        **writers.interval(kappa, seed),
+        "kappa": number(kappa(scorer.writers.once)[0]),
+        **scorer.writers.interval(kappa, seed),
         "gold": ", ".join(sorted(run.sources)),
     } | ({"scheme": run.scheme} if run.scheme else {})

@@ -58,10 +58,7 @@ def eval(
     paired = [] if baseline is None else comparisons(runs, _runs(read(baseline), collector(), "the baseline"))
     # A wrong type is a wrong purpose too, and is listed there.
     if errors and paired:
-        listed = (each for each in paired if each.run.target != "type")
-        return Tables(
-            row | each.about for each in listed for row in difference_rows(each.run, each.ours, each.theirs, limit)
-        )
+        return Tables(row for each in paired if each.run.target != "type" for row in difference_rows(each, limit))
     if errors:
         return Tables(row for run in runs if run.target != "type" for row in error_rows(run, limit))
     rows = [row for run in runs for row in (*score_rows(run, seed), *probability_rows(run, seed))]

@@ -6,13 +6,13 @@ score itself, so one piece of code makes a figure and its interval.
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from statistics import multimode
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from revtools.evaluation.outcomes import Outcome
+from revtools.evaluation.outcomes import Outcome, chances
 
 Floats = NDArray[np.float64]
 Measure = Callable[[Floats], Floats]
@@ -37,8 +37,7 @@ def _numbered(values: Iterable[Hashable]) -> dict[Hashable, int]:
     return {value: index for index, value in enumerate(dict.fromkeys(values))}
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     """Arrays whose last axis is the class. The macro scores go over the classes that gold or the predictions use."""
 
     right: Floats
@@ -89,10 +88,10 @@ class Writers:
 class Scorer:
     """Counts for each writer, seed and class."""
 
-    def __init__(self, outcomes: Sequence[Outcome], writers: Writers) -> None:
+    def __init__(self, outcomes: Sequence[Outcome], writers: Writers | None = None) -> None:
+        self.writers = writers = writers or Writers(outcomes)
         self.classes = sorted({label for each in outcomes for label in (each.gold, each.predicted) if label})
         seeds, columns = _numbered(outcome.seed for outcome in outcomes), _numbered([*self.classes, None])
-        self._once = writers.once
         cells = np.zeros((len(writers.index), 3, len(seeds), len(columns)))
         writer, seed, gold, predicted = np.array(
             [(writers.index[o.writer], seeds[o.seed], columns[o.gold], columns[o.predicted]) for o in outcomes]
@@ -103,7 +102,7 @@ class Scorer:
 
     def counts(self, weights: Floats | None = None) -> Counts:
         """With the axes resample, seed and class."""
-        summed = np.tensordot(self._once if weights is None else weights, self._cells, axes=1)
+        summed = np.tensordot(self.writers.once if weights is None else weights, self._cells, axes=1)
         return Counts(summed[:, 0], summed[:, 1], summed[:, 2])
 
     def scores(self) -> dict[str, float]:
@@ -112,10 +111,6 @@ class Scorer:
 
     def f1(self, weights: Floats) -> Floats:
         return np.asarray(self.counts(weights).macro()["f1"].mean(axis=-1))
-
-
-def macro_scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    return Scorer(outcomes, Writers(outcomes)).scores()
 
 
 def majority_of(outcomes: Sequence[Outcome]) -> Callable[[Sequence[Outcome]], list[Outcome]]:
@@ -128,14 +123,10 @@ def accuracy(outcomes: Sequence[Outcome]) -> float | None:
     return sum(outcome.gold == outcome.predicted for outcome in outcomes) / len(outcomes) if outcomes else None
 
 
-def _chances(outcomes: Sequence[Outcome]) -> tuple[Floats, NDArray[np.bool_]]:
-    return np.array([each.chance for each in outcomes]), np.array([each.gold == "successful" for each in outcomes])
-
-
 def auc_measure(outcomes: Sequence[Outcome], writers: Writers) -> Measure:
     """The chance that a successful revision ranks above an unsuccessful one, a tie counting half."""
     ranked = sorted(outcomes, key=lambda outcome: outcome.chance or 0)
-    chance, successful = _chances(ranked)
+    chance, successful = chances(ranked)
     writer = np.array([writers.index[outcome.writer] for outcome in ranked])
     _, ties = np.unique(chance, return_index=True)
 
@@ -149,7 +140,7 @@ def auc_measure(outcomes: Sequence[Outcome], writers: Writers) -> Measure:
 
 def calibration_error(outcomes: Sequence[Outcome]) -> float:
     """The gap between the chance given and the share successful, averaged over bins of equal width by their size."""
-    chance, successful = _chances(outcomes)
+    chance, successful = chances(outcomes)
     # Negated, so that a bin holds its upper edge, as in scikit-learn's curve, which does not give the bins' sizes.
     gaps, _ = np.histogram(-chance, -np.linspace(0, 1, CALIBRATION_BINS + 1)[::-1], weights=chance - successful)
     return float(np.abs(gaps).sum() / len(chance))

@@ -1,15 +1,19 @@
 """From records to outcomes: each gold label beside what was predicted for it, sorted into runs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from revtools.contexts.kinds import LLM_KINDS
 from revtools.errors import log
-from revtools.evaluation.fold_bands import FoldBands
 from revtools.evaluation.matching import Link, diffed, links_of, texts_of
+from revtools.judges.unsure_band import unsure_band
 from revtools.labels import CODES, DEFAULT_SCHEME, JUDGED, PURPOSES, QUALITIES, TYPES, Scheme
+from revtools.models.heads import Array
 from revtools.readers.jsonl import dumps
 from revtools.records import (
     REVISION_CHOICES,
@@ -86,6 +90,11 @@ class Run:
         return CLASSES.get(self.target) or sorted(used)
 
 
+def chances(outcomes: Sequence[Outcome]) -> tuple[Array, Array]:
+    """The probabilities of success, and whether gold says successful."""
+    return np.array([each.chance for each in outcomes]), np.array([each.gold == "successful" for each in outcomes])
+
+
 def targets_of(record: Record) -> list[str]:
     return list(dict.fromkeys([*CLASSES, *tag_names(record)]))
 
@@ -107,13 +116,11 @@ def group_by(record: Record, revision: Revision, by: Sequence[str]) -> Row:
 
 
 def in_order(runs: Iterable[Run]) -> list[Run]:
-    def rank(value: Any) -> tuple[Any, ...]:
-        return (0, value) if isinstance(value, int | float) else (1, str(value))
+    def rank(run: Run) -> tuple[Any, ...]:
+        values = ((0, each) if isinstance(each, int | float) else (1, str(each)) for each in run.group.values())
+        return [*CLASSES, run.target].index(run.target), run.target, *values
 
-    places = {target: place for place, target in enumerate(CLASSES)}
-    return sorted(
-        runs, key=lambda run: (places.get(run.target, len(places)), run.target, *map(rank, run.group.values()))
-    )
+    return sorted(runs, key=rank)
 
 
 class Collector:
@@ -124,7 +131,7 @@ class Collector:
         self._runs: dict[tuple[Any, ...], Run] = {}
         self._copies: Counter[tuple[Any, ...]] = Counter()
         self._warnings: Counter[str] = Counter()
-        self._bands = FoldBands()
+        self._held_out: defaultdict[tuple[str, int | None], list[tuple[Outcome, str]]] = defaultdict(list)
 
     def collect(self, records: Iterable[Record]) -> list[Run]:
         for record in records:
@@ -135,10 +142,10 @@ class Collector:
                 self._warnings.update({each for target in targets for each in self._add(record, gold, links, target)})
         for warning, count in self._warnings.items():
             log.warning(warning.format(pairs=f"{count:,} pair{'s' * (count > 1)}"))
-        for run in self._runs.values():
-            run.outcomes = [self._banded(run, outcome) for outcome in run.outcomes]
+        self._band_by_fold()
         # A model of qualities gives no codes, which is no miss.
-        coded = {run.name for run in self._runs.values() if run.target == "rer" and _predicts(run)}
+        of_codes = (run for run in self._runs.values() if run.target == "rer")
+        coded = {run.name for run in of_codes if any(each.predicted for each in run.outcomes)}
         runs = (run for run in self._runs.values() if run.outcomes and (run.target != "rer" or run.name in coded))
         return in_order(run for run in runs if run.whole or run.matched)
 
@@ -178,15 +185,14 @@ class Collector:
 
         def run_of(subject: Revision) -> Run:
             group = group_by(record, subject, self.by)
-            if (key := (target, name, scheme, *group.values())) not in self._runs:
-                self._runs[key] = Run(target, name, scheme, group, whole=whole)
-            return self._runs[key]
+            key = target, name, scheme, *group.values()
+            return self._runs.setdefault(key, Run(target, name, scheme, group, whole=whole))
 
         for link, subject, outcome in self._outcomes(record, pair, links, target, scope):
             outcome = outcome._replace(seed=seed, fold=link.fold if held_out else None)
             if outcome.gold and outcome.chance is not None and outcome.fold is not None:
                 origin = f"{note_of(record, 'import').get('format')} {source_of(record, target, link.gold)}"
-                self._bands.add((name, seed), outcome.fold, outcome.chance, outcome.gold == "successful", origin)
+                self._held_out[name, seed].append((outcome, origin))
             if not self.where.keeps(record, subject):
                 continue
             if held_out and not outcome.predicted and is_realigned(record):
@@ -201,9 +207,8 @@ class Collector:
             run.realigned |= is_realigned(record)
             run.outcomes.append(outcome)
         if target == "alignment":
-            for _, subject, outcome in self._outcomes(
-                record, pair, links_of(record, gold, diffed(record)), target, scope
-            ):
+            plain = links_of(record, gold, diffed(record))
+            for _, subject, outcome in self._outcomes(record, pair, plain, target, scope):
                 if self.where.keeps(record, subject):
                     run_of(subject).diffed.append(outcome)
 
@@ -213,16 +218,16 @@ class Collector:
         """Each link that can be scored, the revision by which it is chosen and grouped, and its outcome."""
         writer, banded = writer_of(record), "unsure" in note_of(record, "predict")
         for link in links:
-            gold, predicted = _label(link.gold, target), _label(link.predicted, target)
+            sides = link.gold, link.predicted
+            gold, predicted = (CHANGED if each and target == "alignment" else label_of(each, target) for each in sides)
             if not gold and not (predicted and _is_spurious(record, link, target)):
                 continue
             # Gold decides where a revision belongs, so that every system is scored on the same ones.
             subject = without(link.predicted, _LABELS) | link.gold if gold else link.predicted
             if not scope.keeps(record, subject):
                 continue
-            outcome = Outcome(
-                writer, gold, predicted, (pair, link.number) if gold and link.number is not None else None
-            )
+            key = (pair, link.number) if gold and link.number is not None else None
+            outcome = Outcome(writer, gold, predicted, key)
             if target == "quality" and (chance := link.predicted.get("probability", {}).get("successful")) is not None:
                 sure = not is_close_call(record, link.predicted) if banded else None
                 outcome = outcome._replace(chance=chance, sure=sure, length=_length(record, link.predicted))
@@ -231,11 +236,19 @@ class Collector:
                 outcome = outcome._replace(about=about, confidence=_confidence(link.predicted, target))
             yield link, subject, outcome
 
-    def _banded(self, run: Run, outcome: Outcome) -> Outcome:
-        if outcome.sure is None or outcome.fold is None or outcome.chance is None:
-            return outcome
-        low, high = self._bands.band((run.name, outcome.seed), outcome.fold)
-        return outcome._replace(sure=not low < outcome.chance < high)
+    def _band_by_fold(self) -> None:
+        """A cross-validated run's unsure band was chosen on the very predictions to be scored."""
+
+        @cache
+        def band_of_the_others(name: str, seed: int | None, fold: int) -> list[float]:
+            others = [(each, origin) for each, origin in self._held_out[name, seed] if each.fold != fold]
+            return unsure_band(*chances([each for each, _ in others]), [origin for _, origin in others])
+
+        for run in self._runs.values():
+            for place, each in enumerate(run.outcomes):
+                if each.sure is not None and each.fold is not None and each.chance is not None:
+                    low, high = band_of_the_others(run.name, each.seed, each.fold)
+                    run.outcomes[place] = each._replace(sure=not low < each.chance < high)
 
 
 def _stage(target: str) -> str:
@@ -256,10 +269,6 @@ def _confidence(revision: Revision, target: str) -> float | None:
     return chance
 
 
-def _predicts(run: Run) -> bool:
-    return any(outcome.predicted for outcome in run.outcomes)
-
-
 def has_gold_alignment(record: Record) -> bool:
     return "alignment" in record.get("gold", {}).get("source", {})
 
@@ -270,21 +279,15 @@ def _uses_predicted_purposes(record: Record, stage: str) -> bool:
 
 
 def _run_name(record: Record, stage: str, held_out: bool) -> str:
-    if held_out:
-        parts = [note_of(record, "train").get("run", "train")]
-        if set(note_of(record, "train").get("contexts", ())) & set(LLM_KINDS):
-            parts.append(f"contexts by {note_of(record, 'context').get('llm', 'an unnamed model')}")
-    else:
-        parts = [note_of(record, stage).get("model", stage)]
-        if _uses_predicted_purposes(record, stage):
-            parts.append("on predicted purposes")
+    made = note_of(record, "train" if held_out else stage)
+    parts = [made.get("run", "train") if held_out else made.get("model", stage)]
+    if held_out and set(made.get("contexts", ())) & set(LLM_KINDS):
+        parts.append(f"contexts by {note_of(record, 'context').get('llm', 'an unnamed model')}")
+    if not held_out and _uses_predicted_purposes(record, stage):
+        parts.append("on predicted purposes")
     if stage != "align" and is_realigned(record):
         parts.append("after align")
     return ", ".join(parts)
-
-
-def _label(revision: Revision, target: str) -> str | None:
-    return CHANGED if revision and target == "alignment" else label_of(revision, target)
 
 
 def _is_spurious(record: Record, link: Link, target: str) -> bool:

@@ -1,10 +1,9 @@
 """The rows of `eval`, laid out for a narrow page."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from revtools.evaluation.outcomes import CLASSES
-from revtools.records import Row, without
+from revtools.records import Row, grouped, without
 
 _SHORT = {
     "precision": "prec.", "accuracy": "acc.", "confidence": "conf.", "baseline_confidence": "its conf.",
@@ -16,11 +15,8 @@ _OF_THE_RUN = ("precision", "recall", "low", "high", "sd", "missed", "spurious")
 
 def for_reading(rows: Sequence[Row]) -> list[Row]:
     """The same figures, with each run's tables apart, baselines as rows, and confusion as a matrix."""
-    tables: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        tables[row["table"]].append(row)
     laid = []
-    for name, members in tables.items():
+    for name, members in grouped(rows, lambda row: row["table"]).items():
         several = len({row.get("run") for row in members}) > 1
         if name.endswith(" confusion"):
             members = _matrix(name.removesuffix(" confusion"), members)

@@ -1,6 +1,6 @@
 """The summary rows of one run."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from statistics import fmean, stdev
@@ -11,10 +11,7 @@ from revtools.errors import log
 from revtools.evaluation import metrics
 from revtools.evaluation.metrics import Floats, Scorer, Writers, number
 from revtools.evaluation.outcomes import Outcome, Run
-from revtools.records import Row
-
-Fold = tuple[int | None, int]
-"""A seed and a fold's number."""
+from revtools.records import Row, grouped
 
 
 def row(run: Run, table: str, figures: Row) -> Row:
@@ -25,18 +22,11 @@ def row(run: Run, table: str, figures: Row) -> Row:
 
 
 def by_seed(outcomes: Iterable[Outcome]) -> list[list[Outcome]]:
-    seeds = defaultdict(list)
-    for outcome in outcomes:
-        seeds[outcome.seed].append(outcome)
-    return list(seeds.values())
+    return list(grouped(outcomes, lambda each: each.seed).values())
 
 
-def by_fold(outcomes: Iterable[Outcome]) -> dict[Fold, list[Outcome]]:
-    folds: dict[Fold, list[Outcome]] = {}
-    for outcome in outcomes:
-        if outcome.fold is not None:
-            folds.setdefault((outcome.seed, outcome.fold), []).append(outcome)
-    return folds
+def by_fold(outcomes: Iterable[Outcome]) -> dict[tuple[int | None, int | None], list[Outcome]]:
+    return grouped((each for each in outcomes if each.fold is not None), lambda each: (each.seed, each.fold))
 
 
 def size(outcomes: Iterable[Outcome]) -> int:
@@ -46,7 +36,7 @@ def size(outcomes: Iterable[Outcome]) -> int:
 
 def score_rows(run: Run, seed: int) -> Iterator[Row]:
     if run.target == "alignment":
-        simple = {"diff_f1": metrics.macro_scores(run.diffed)["f1"] if run.diffed else None}
+        simple = {"diff_f1": Scorer(run.diffed).scores()["f1"] if run.diffed else None}
         yield row(run, "", _with_faults(run.outcomes) | _pooled(run, run.outcomes, seed) | simple)
         return
     matched = run.matched
@@ -54,18 +44,17 @@ def score_rows(run: Run, seed: int) -> Iterator[Row]:
     if folds := by_fold(matched):
         if len({frozenset(outcome.key for outcome in each) for each in seeds}) > 1:
             log.warning(f"the seeds of {run.name} cover different revisions. Check that every file is whole.")
-        each = [metrics.macro_scores(outcomes) for outcomes in folds.values()]
+        each = [Scorer(outcomes).scores() for outcomes in folds.values()]
         figures: Row = {"figure": "mean over folds", "n": size(matched)}
         figures |= named(run, {name: fmean(scores[name] for scores in each) for name in each[0]})
         figures["sd"] = stdev(scores["f1"] for scores in each) if len(each) > 1 else None
         majority = metrics.majority_of(matched)
-        figures["majority_f1"] = fmean(metrics.macro_scores(majority(outcomes))["f1"] for outcomes in folds.values())
+        figures["majority_f1"] = fmean(Scorer(majority(outcomes)).scores()["f1"] for outcomes in folds.values())
         design = {"folds": len({fold for _, fold in folds}), "seeds": len(seeds)}
         yield row(run, "", figures | design)
         yield row(run, "", {"figure": "pooled", "n": size(matched), **_pooled(run, matched, seed), **design})
         return
-    faults = run.whole and (run.realigned or len(matched) < len(run.outcomes))
-    if faults:
+    if run.whole and (run.realigned or len(matched) < len(run.outcomes)):
         yield row(run, "", {"figure": "end to end", **_with_faults(run.outcomes), **_pooled(run, run.outcomes, seed)})
     if matched:
         yield row(run, "", {"figure": "matched", "n": size(matched), **_pooled(run, matched, seed)})
@@ -83,13 +72,12 @@ def _with_faults(outcomes: Sequence[Outcome]) -> Row:
 
 
 def _pooled(run: Run, outcomes: Sequence[Outcome], seed: int) -> Row:
-    writers = Writers(outcomes)
-    scorer = Scorer(outcomes, writers)
-    figures = named(run, scorer.scores()) | writers.interval(scorer.f1, seed)
+    scorer = Scorer(outcomes)
+    figures = named(run, scorer.scores()) | scorer.writers.interval(scorer.f1, seed)
     if run.target == "alignment":
         return figures
     majority = metrics.majority_of(outcomes)(outcomes)
-    simple = {"majority_f1": metrics.macro_scores(majority)["f1"], "majority_accuracy": metrics.accuracy(majority)}
+    simple = {"majority_f1": Scorer(majority).scores()["f1"], "majority_accuracy": metrics.accuracy(majority)}
     return figures | {"accuracy": metrics.accuracy(outcomes)} | simple
 
 
@@ -117,7 +105,7 @@ def probability_rows(run: Run, seed: int) -> Iterator[Row]:
 def class_rows(run: Run) -> Iterator[Row]:
     if run.target == "alignment" or not (matched := run.matched):
         return
-    scorer = Scorer(matched, Writers(matched))
+    scorer = Scorer(matched)
     counts = scorer.counts()
     # Naming one class every time finds all of it, and has the class's share as its precision.
     scores = counts.by_class() | {"always_f1": 2 * counts.gold / (counts.gold + counts.gold.sum(-1, keepdims=True))}
@@ -137,7 +125,6 @@ def confusion_rows(run: Run) -> Iterator[Row]:
     in_gold, in_predictions = (Counter(cell[side] for cell in counts.elements()) for side in (0, 1))
     for gold, predicted in product(run.classes, repeat=2):
         if n := counts[gold, predicted]:
+            cell = {"class": gold, "predicted": predicted, "n": n}
             by_chance = in_gold[gold] * in_predictions[predicted] / counts.total()
-            yield row(
-                run, "confusion", {"class": gold, "predicted": predicted, "n": n, "by_chance": by_chance, **seeds}
-            )
+            yield row(run, "confusion", {**cell, "by_chance": by_chance, **seeds})

@@ -1,13 +1,14 @@
 """Whether a run beats a baseline."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from revtools.errors import RevtoolsError, log
-from revtools.evaluation.metrics import Scorer, Writers, macro_scores
+from revtools.evaluation.metrics import Scorer, Writers
 from revtools.evaluation.outcomes import Outcome, Run
 from revtools.evaluation.run_rows import by_fold, named, row, size
 from revtools.records import Row
@@ -21,9 +22,9 @@ class Comparison(NamedTuple):
     ours: Sequence[Outcome]
     theirs: Sequence[Outcome]
 
-    @property
-    def about(self) -> Row:
-        return {"baseline_run": self.baseline.name, "trained_on": self.run.trained_on or self.baseline.trained_on}
+    def row(self, table: str, figures: Row) -> Row:
+        about = {"baseline_run": self.baseline.name, "trained_on": self.run.trained_on or self.baseline.trained_on}
+        return row(self.run, table, figures) | about
 
 
 def comparisons(runs: Sequence[Run], baselines: Sequence[Run]) -> list[Comparison]:
@@ -66,32 +67,26 @@ def _in_the_same_folds(folded: list[Outcome], fixed: list[Outcome]) -> tuple[lis
 
 
 def baseline_rows(comparison: Comparison, seed: int) -> Iterator[Row]:
-    for figures in _compare(*comparison, seed):
-        yield row(comparison.run, "against the baseline", figures) | comparison.about
+    run, baseline, ours, theirs = comparison
 
+    def gap(figure: str, measure: str, score: float, rival: float, test: Row) -> Row:
+        scores = {"score": score, "baseline": rival, "difference": score - rival}
+        figures = {"figure": figure, "measure": measure, "n": size(ours), **scores, **test}
+        return comparison.row("against the baseline", figures)
 
-def _compare(run: Run, baseline: Run, ours: Sequence[Outcome], theirs: Sequence[Outcome], seed: int) -> Iterator[Row]:
-    end_to_end = run.whole and baseline.whole
     if folds := by_fold(ours):
-        rival_folds = by_fold(theirs)
-        scores = [named(run, macro_scores(folds[fold])) for fold in folds]
-        rival_scores = [named(run, macro_scores(rival_folds[fold])) for fold in folds]
-        for measure in scores[0]:
-            left, right = ([each[measure] for each in side] for side in (scores, rival_scores))
-            figures = {"figure": "mean over folds", "measure": measure, "n": size(ours)}
-            yield figures | _gap(fmean(left), fmean(right)) | paired_t_test(left, right)
+        own_scores, rival_scores = (
+            [named(run, Scorer(side[fold]).scores()) for fold in folds] for side in (folds, by_fold(theirs))
+        )
+        for measure in own_scores[0]:
+            left, right = ([each[measure] for each in side] for side in (own_scores, rival_scores))
+            yield gap("mean over folds", measure, fmean(left), fmean(right), paired_t_test(left, right))
     writers = Writers([*ours, *theirs])
-    own, rival = (Scorer(outcomes, writers) for outcomes in (ours, theirs))
+    own, rival = Scorer(ours, writers), Scorer(theirs, writers)
+    interval = writers.interval(lambda weights: own.f1(weights) - rival.f1(weights), seed)
+    figure = "end to end" if run.whole and baseline.whole else "pooled"
     (measure,) = named(run, {"f1": None})
-    yield (
-        {"figure": "end to end" if end_to_end else "pooled", "measure": measure, "n": size(ours)}
-        | _gap(own.scores()["f1"], rival.scores()["f1"])
-        | writers.interval(lambda weights: own.f1(weights) - rival.f1(weights), seed)
-    )
-
-
-def _gap(score: float, baseline: float) -> Row:
-    return {"score": score, "baseline": baseline, "difference": score - baseline}
+    yield gap(figure, measure, own.scores()["f1"], rival.scores()["f1"], interval)
 
 
 def paired_t_test(left: Sequence[float], right: Sequence[float]) -> Row:
@@ -112,8 +107,6 @@ def _require_pairs(run: Run, ours: Sequence[Outcome], theirs: Sequence[Outcome])
         (("key", "seed", "fold"), "their folds differ", "the same --folds, --split and --seed"),
     )
     for fields, cause, fix in checks:
-        left, right = (
-            {tuple(getattr(each, f) for f in fields) for each in side if each.key} for side in (ours, theirs)
-        )
+        left, right = ({attrgetter(*fields)(each) for each in side if each.key} for side in (ours, theirs))
         if left != right:
             raise RevtoolsError(f"{run.name} and the baseline do not pair up: {cause}. Make both with {fix}.")
