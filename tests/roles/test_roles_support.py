@@ -54,10 +54,10 @@ def test_no_false_alarms_when_pairs_differ_only_in_where_they_add_and_cut(monkey
     for seed in range(20):
         dice = random.Random(seed)
         histories = [
-            history(pair("a", [f"{sign}{dice.choice(PURPOSES)}_{place}" for _ in range(12)]))
-            for sign, place in habits * 4
+            history(pair(writer, [f"{sign}{dice.choice(PURPOSES)}_{place}" for _ in range(12)]))
+            for writer, (sign, place) in zip("abcdefghijkl", habits * 4, strict=True)
         ]
-        found.append(shuffled_purposes.corpus_support(histories, list("abcdefghijkl"), 3, 0, seed)["p"])
+        found.append(shuffled_purposes.corpus_support(histories, 3, 0, seed)["p"])
     assert 0.4 < np.mean(found) < 0.7 and found.count(0.05) <= 4
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -12,42 +11,24 @@ import numpy as np
 from revtools.errors import RevtoolsError, UsageError, log, progress, require_choice
 from revtools.labels import Labels
 from revtools.models import store
-from revtools.records import Record, Row, fingerprints, note_of, without, writer_of
+from revtools.records import Record, Row, fingerprints, note_of, without
 from revtools.results import Tables
 from revtools.roles.model import save_model
 from revtools.roles.names import DESCRIPTIONS, Name, name_topics
-from revtools.roles.selection import Scores, score, top_words
+from revtools.roles.selection import score, top_words
 from revtools.roles.shuffled_purposes import corpus_support
 from revtools.roles.topics import FEW_PAIRS, PRIOR, SMOOTHING, STABLE, Method, fit_topics, infer
-from revtools.roles.vocabulary import (
-    ALL_WORDS,
-    VOCABULARIES,
-    WORDS,
-    Array,
-    History,
-    Vocabulary,
-    history,
-    source_of_words,
-)
+from revtools.roles.vocabulary import ALL_WORDS, VOCABULARIES, WORDS, Array, Vocabulary, history, source_of_words
 from revtools.streams import sound
 
 _MOST_TOPICS = 20
-
-
-@dataclass
-class _Corpus:
-    histories: list[History] = field(default_factory=list)
-    writers: list[str] = field(default_factory=list)
-    drafts: set[str] = field(default_factory=set)
-    sources: set[str] = field(default_factory=set)
-    origins: set[str] = field(default_factory=set)
 
 
 class _Candidate(NamedTuple):
     topics: Array
     names: list[Name]
     prior: float
-    scores: Scores
+    scores: Row
 
 
 def roles_fit(
@@ -74,8 +55,15 @@ def roles_fit(
         raise UsageError("--prior needs --method stable and five topics or more. Leave it out.")
     if save is not None:
         store.check_destination(save)
-    corpus = _read(records, labels, vocabulary, skip_errors)
-    counts = np.array([each.counts for each in corpus.histories])
+    histories, drafts, sources, origins = [], set(), set(), set()
+    read = partial(history, labels=labels, vocabulary=vocabulary)
+    for record in sound(records, skip_errors=skip_errors, check=read, labels=labels):
+        if len((revisions := read(record)).labels):
+            histories.append(revisions)
+            drafts.update(fingerprints(record))
+            sources.add(str(source_of_words(record, labels, vocabulary)))
+            origins.add(str(note_of(record, "import").get("format", "records")))
+    counts, writers = np.array([each.counts for each in histories]), [each.writer for each in histories]
     if len(counts) < sizes[-1]:
         raise RevtoolsError(
             f"{sizes[-1]} roles cannot be learnt from {len(counts)} pair{'s' * (len(counts) != 1)} of whole drafts "
@@ -85,34 +73,34 @@ def roles_fit(
         log.warning(f"{len(counts)} pairs say little about roles. The bundled model may serve you better.")
     # The matrices are so small that threads only get in each other's way.
     with threadpool_limits(1):
-        candidates = [_candidate(counts, corpus.writers, size, method, prior, seed) for size in sizes]
-        chosen = _choose(candidates)
-        support = corpus_support(corpus.histories, corpus.writers, len(chosen.topics), chosen.prior, seed)
+        candidates = [_candidate(counts, writers, size, method, prior, seed) for size in sizes]
+        chosen = max(candidates, key=_merit)
+        support = corpus_support(histories, len(chosen.topics), chosen.prior, seed)
     if chosen.prior:
         log.info(
             "the paper's descriptions guided these roles, so their names and stability are no finding: shuffled "
             "purposes give the same. --prior 0 lets the data alone decide."
         )
-    if chosen.scores.stability is not None and chosen.scores.stability < STABLE:
-        log.warning(f"these roles change with the writers at hand (stability {chosen.scores.stability:.2f}).")
-    source = " + ".join(sorted(corpus.sources))
+    if (stability := chosen.scores["stability"]) is not None and stability < STABLE:
+        log.warning(f"these roles change with the writers at hand (stability {stability:.2f}).")
+    source = " + ".join(sorted(sources))
     if save is not None:
-        training = {"pairs": len(counts), "writers": len(set(corpus.writers)), "revisions": int(counts.sum())}
+        training = {"pairs": len(counts), "writers": len(set(writers)), "revisions": int(counts.sum())}
         card = {
             "roles": [name.role for name in chosen.names],
             "method": method,
             "prior": chosen.prior,
             "smoothing": SMOOTHING,
             "seed": seed,
-            "training": {**training, "data": sorted(corpus.origins), "labels": source},
-            "scores": chosen.scores._asdict(),
+            "training": {**training, "data": sorted(origins), "labels": source},
+            "scores": chosen.scores,
             "support": without(support, ["table", "topics"]),
-            "fingerprints": sorted(corpus.drafts),
+            "fingerprints": sorted(drafts),
         }
         save_model(save, chosen.topics, card)
     facts = {"n": len(counts), "labels": source, "method": method, "seed": seed}
     size_rows = [
-        {"table": "sizes", "topics": len(each.topics), **each.scores._asdict(), "prior": round(each.prior)}
+        {"table": "sizes", "topics": len(each.topics), **each.scores, "prior": round(each.prior)}
         | ({"chosen": each is chosen} if len(candidates) > 1 else {})
         for each in candidates
     ]
@@ -126,18 +114,6 @@ def _sizes(topics: int | str) -> range:
             f"--topics cannot be {topics!r}. Give a number from 2 to {_MOST_TOPICS}, or a range like 2-10."
         )
     return range(int(ends[1]), int(ends[2] or ends[1]) + 1)
-
-
-def _read(records: Iterable[Record], labels: Labels | None, vocabulary: Vocabulary, skip_errors: bool) -> _Corpus:
-    corpus, read = _Corpus(), partial(history, labels=labels, vocabulary=vocabulary)
-    for record in sound(records, skip_errors=skip_errors, check=read, labels=labels):
-        if len((revisions := read(record)).labels):
-            corpus.histories.append(revisions)
-            corpus.writers.append(writer_of(record))
-            corpus.drafts |= fingerprints(record)
-            corpus.sources.add(str(source_of_words(record, labels, vocabulary)))
-            corpus.origins.add(str(note_of(record, "import").get("format", "records")))
-    return corpus
 
 
 def _candidate(
@@ -154,11 +130,9 @@ def _candidate(
     return _Candidate(topics[order], [names[number] for number in order], weight, scores)
 
 
-def _choose(candidates: list[_Candidate]) -> _Candidate:
-    """Of the stable sizes, the one that best predicts unseen writers. If none is stable, the most nearly so."""
-    return max(
-        candidates, key=lambda each: (min(each.scores.stability or 0, STABLE), each.scores.held_out_likelihood or 0)
-    )
+def _merit(candidate: _Candidate) -> tuple[float, float]:
+    """Of the stable sizes, the one that best predicts unseen writers wins. If none is stable, the most nearly so."""
+    return min(candidate.scores["stability"] or 0, STABLE), candidate.scores["held_out_likelihood"] or 0
 
 
 def _role_rows(model: _Candidate, counts: Array) -> list[Row]:

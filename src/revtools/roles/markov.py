@@ -10,7 +10,7 @@ from revtools.errors import log, progress
 from revtools.labels import PURPOSES
 from revtools.records import Record, Row, draft_numbers, pair_id, writer_of
 from revtools.roles import permutation
-from revtools.roles.permutation import FOLDS, LEVEL
+from revtools.roles.permutation import FOLDS, cell_counts
 from revtools.roles.vocabulary import Array, History, Integers
 
 SHUFFLES = 999
@@ -38,13 +38,11 @@ def round_of(record: Record) -> Round:
     return Round((writer_of(record) * named, str(record.get("topic"))), texts, draft_numbers(record) if named else None)
 
 
-def order_rows(
-    histories: Sequence[History], rounds: Sequence[Round], writers: Sequence[str], mixes: dict[str, Array], seed: int
-) -> list[Row]:
+def order_rows(histories: Sequence[History], rounds: Sequence[Round], mixes: dict[str, Array], seed: int) -> list[Row]:
     """Purposes from one revision to the next in the text, and the leading role from one round to the next."""
     leading = np.column_stack(list(mixes.values())).argmax(axis=1)
-    revisions = [_Chain(writer, each.purposes) for writer, each in zip(writers, histories, strict=True)]
-    essays = [_Chain(writers[pairs[0]], leading[pairs]) for pairs in _essays(rounds)]
+    revisions = [_Chain(each.writer, each.purposes) for each in histories]
+    essays = [_Chain(histories[pairs[0]].writer, leading[pairs]) for pairs in _essays(rounds)]
     rows = [
         *_tested("revisions", revisions, PURPOSES, "order", seed),
         *_tested("rounds", essays, list(mixes), "order", seed),
@@ -82,13 +80,12 @@ def _tested(steps: str, chains: Sequence[_Chain], names: Sequence[str], shuffle:
     """`shuffle` is "order", within each chain, or "essays", which deals each round out among the chains."""
     progress.info(f"testing the order of {steps}")
     random = np.random.default_rng(seed)
-    chains = [chain for chain in chains if len(chain.states) > 1]
-    chains = [chains[number] for number in permutation.sample(len(chains), random)]
+    chains = permutation.sample([chain for chain in chains if len(chain.states) > 1], random)
     lengths, writers = [len(chain.states) for chain in chains], [chain.writer for chain in chains]
     head: Row = {"table": "order", "steps": steps, "shuffle": shuffle}
     sizes = {"n": sum(lengths) - len(chains), "writers": len(set(writers))}
     if sizes["writers"] < FOLDS:
-        yield head | permutation.UNTESTED | {"supported": None} | sizes
+        yield head | permutation.UNTESTED | sizes
         return
     states, owners = np.concatenate([chain.states for chain in chains]), np.repeat(range(len(chains)), lengths)
     places = np.concatenate([np.arange(length) for length in lengths])
@@ -96,14 +93,12 @@ def _tested(steps: str, chains: Sequence[_Chain], names: Sequence[str], shuffle:
     shape = (FOLDS, len(names) + 1, len(names))  # The extra state is the start of a chain.
 
     def transitions(order: Integers) -> Integers:
-        cells = np.ravel_multi_index((folds, np.where(places, np.roll(order, 1), len(names)), order), shape)
-        return np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
+        return cell_counts((folds, np.where(places, np.roll(order, 1), len(names)), order), shape)
 
     strata = owners if shuffle == "order" else places
     shuffles = (permutation.shuffled_within(states, strata, random) for _ in range(SHUFFLES))
     counts = np.array([transitions(states), *map(transitions, shuffles)], np.float64)
-    figures = permutation.gain_over_shuffles(_held_out_likelihood(counts) / len(states))
-    yield head | figures | {"supported": figures["p"] <= LEVEL} | sizes
+    yield head | permutation.gain_over_shuffles(_held_out_likelihood(counts) / len(states)) | sizes
     if shuffle == "order":
         yield from _transition_rows(steps, counts.sum(axis=1), names)
 

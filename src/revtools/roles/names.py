@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from revtools.labels import PURPOSES, SURFACE
-from revtools.roles.vocabulary import WORDS, Array, without_verdicts
+from revtools.roles.vocabulary import WORDS, Array
 
 # Our weights for the purposes that Afrin and Litman name when they describe each role.
 DESCRIPTIONS = {
@@ -70,7 +70,8 @@ def name_topics(topics: Array) -> list[Name]:
     """Give each of the paper's names to at most one topic that is like it, and a plain name to the others."""
     from scipy.optimize import linear_sum_assignment
 
-    roles, topics = list(DESCRIPTIONS), without_verdicts(topics)  # A name gives no credit.
+    roles = list(DESCRIPTIONS)
+    topics = topics.reshape(len(topics), -1, len(WORDS)).sum(axis=1)  # A name gives no credit, so verdicts merge.
     kinds = sorted({(word.purpose, word.op == "delete") for word in WORDS})
     grouping = np.array([[(word.purpose, word.op == "delete") == kind for kind in kinds] for word in WORDS], float)
     described = np.array([[_weight(role, *kind) for kind in kinds] for role in roles])

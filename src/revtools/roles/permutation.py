@@ -1,6 +1,7 @@
 """What the permutation tests share."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,9 @@ LEVEL = 0.01
 """Stricter than the usual 0.05, since a number of roles may have been chosen on the same pairs."""
 MOST_PAIRS = 2000
 """A larger corpus is tested on a sample, which already shows any effect that is large enough to matter."""
+UNTESTED: Row = dict.fromkeys(("likelihood", "shuffled", "gain", "p", "supported"))
+
+T = TypeVar("T")
 
 
 def folds_by_writer(writers: Sequence[str], random: np.random.Generator) -> Integers:
@@ -19,8 +23,12 @@ def folds_by_writer(writers: Sequence[str], random: np.random.Generator) -> Inte
     return random.permutation(len(names))[owners] % FOLDS
 
 
-def sample(size: int, random: np.random.Generator) -> list[int]:
-    return sorted(random.permutation(size)[:MOST_PAIRS].tolist())
+def sample(items: Sequence[T], random: np.random.Generator) -> list[T]:
+    return [items[number] for number in sorted(random.permutation(len(items))[:MOST_PAIRS])]
+
+
+def cell_counts(coordinates: Sequence[Integers], shape: Sequence[int]) -> Integers:
+    return np.bincount(np.ravel_multi_index(coordinates, shape), minlength=np.prod(shape)).reshape(shape)
 
 
 def shuffled_within(values: Integers, strata: Integers, random: np.random.Generator) -> Integers:
@@ -35,7 +43,10 @@ def gain_over_shuffles(likelihoods: Array) -> Row:
     real, shuffled = float(likelihoods[0]), float(likelihoods[1:].mean())
     # Sums in another order may differ in their last digits, and must still count as ties.
     p = float(np.mean(likelihoods >= real - 1e-6))
-    return {"likelihood": real, "shuffled": shuffled, "gain": round(real - shuffled, 9), "p": p}
-
-
-UNTESTED: Row = dict.fromkeys(("likelihood", "shuffled", "gain", "p"))
+    return {
+        "likelihood": real,
+        "shuffled": shuffled,
+        "gain": round(real - shuffled, 9),
+        "p": p,
+        "supported": p <= LEVEL,
+    }

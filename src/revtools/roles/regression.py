@@ -89,10 +89,8 @@ def _jackknife(design: Array, outcome: Array, writers: Sequence[str]) -> Array |
     names, owners = np.unique(writers, return_inverse=True)
     if len(names) < FEWEST_WRITERS:
         return None
-    squares, products = (
-        np.zeros((len(names), design.shape[1], design.shape[1])),
-        np.zeros((len(names), design.shape[1])),
-    )
+    width = design.shape[1]
+    squares, products = np.zeros((len(names), width, width)), np.zeros((len(names), width))
     np.add.at(squares, owners, design[:, :, None] * design[:, None, :])
     np.add.at(products, owners, design * outcome[:, None])
     without = squares.sum(axis=0) - squares
@@ -105,7 +103,7 @@ def _jackknife(design: Array, outcome: Array, writers: Sequence[str]) -> Array |
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's correction for making several tests."""
+    """Holm's correction for making several tests. scipy lacks it, and statsmodels would bring in pandas."""
     tested = sorted((p, number) for number, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0

@@ -1,22 +1,16 @@
 """How good a set of topics is: held-out likelihood, coherence and stability."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from revtools.records import Row
 from revtools.roles.permutation import FOLDS, folds_by_writer
 from revtools.roles.topics import SMOOTHING, agreement, bags, infer
 from revtools.roles.vocabulary import ALL_WORDS, Array
 
 TOP_WORDS = 10
 PARTS = 4
-
-
-class Scores(NamedTuple):
-    held_out_likelihood: float | None
-    coherence: float | None
-    stability: float | None
 
 
 def top_words(topic: Array) -> list[int]:
@@ -34,10 +28,11 @@ def held_out_mixes(
     return ((part, infer(counts - part, topics, smoothing, steps)) for part in parts)
 
 
-def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[[Array], Array], seed: int) -> Scores:
+def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[[Array], Array], seed: int) -> Row:
     """Fit again with a fifth of the writers left out, for each fifth."""
+    scores = {"held_out_likelihood": None, "coherence": coherence(topics, counts), "stability": None}
     if len(set(writers)) < FOLDS:
-        return Scores(None, coherence(topics, counts), None)
+        return scores
     random = np.random.default_rng(seed)
     folds = folds_by_writer(writers, random)
     parts = np.moveaxis(random.multinomial(counts.astype(int), [1 / PARTS] * PARTS), -1, 0).astype(np.float64)
@@ -50,7 +45,7 @@ def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[
             likelihood += float((part * np.log(others @ refitted)).sum())
         agreements.append(agreement(mixes, infer(counts, refitted)).min())
     stability = float(np.mean(agreements)) if mixes.std(axis=0).max() > 1e-9 else None
-    return Scores(likelihood / float(counts.sum()), coherence(topics, counts), stability)
+    return scores | {"held_out_likelihood": likelihood / float(counts.sum()), "stability": stability}
 
 
 def coherence(topics: Array, counts: Array) -> float | None:

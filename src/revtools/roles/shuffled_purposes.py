@@ -1,13 +1,14 @@
 """Whether a corpus supports roles: do they predict its purposes better than purposes that were shuffled?"""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
 from revtools.errors import log, progress
 from revtools.records import Row
 from revtools.roles import permutation
-from revtools.roles.permutation import FOLDS, LEVEL
+from revtools.roles.permutation import FOLDS, LEVEL, cell_counts
 from revtools.roles.selection import PARTS, held_out_mixes
 from revtools.roles.topics import SMOOTHING, quick_fit
 from revtools.roles.vocabulary import ALL_WORDS, Array, History, Integers
@@ -33,14 +34,14 @@ def with_shuffles(histories: Sequence[History], shuffles: int, seed: int) -> Ite
         yield History(places, dealt, histories[0].width), pairs
 
 
-def corpus_support(histories: Sequence[History], writers: Sequence[str], size: int, prior: float, seed: int) -> Row:
+def corpus_support(histories: Sequence[History], size: int, prior: float, seed: int) -> Row:
     """Each shuffle is fitted and cross-validated anew, just as the real pairs are, which makes the test exact."""
     random = np.random.default_rng(seed)
-    kept = permutation.sample(len(histories), random)
-    histories, writers = [histories[number] for number in kept], [writers[number] for number in kept]
+    histories = permutation.sample(histories, random)
+    writers = [each.writer for each in histories]
     if len(set(writers)) < FOLDS:
         log.warning(f"nothing shows that these roles are real: a test needs {FOLDS} writers or more.")
-        return _row(permutation.UNTESTED, size, len(kept))
+        return _row(permutation.UNTESTED, size, len(histories))
     folds = permutation.folds_by_writer(writers, random)
     width = histories[0].width
     start = random.dirichlet(np.full(width, 2), size).astype(np.float32)
@@ -53,22 +54,17 @@ def corpus_support(histories: Sequence[History], writers: Sequence[str], size: i
             total += _purpose_likelihood(parts[:, :, out], topics, SMOOTHING)
         return total
 
-    row = _row(_test(histories, likelihood, seed), size, len(kept))
-    if not row["supported"]:
-        _warn("this corpus supports no roles: they predict its purposes", row)
-    return row
+    figures = _test(histories, likelihood, "this corpus supports no roles: they predict its purposes", seed)
+    return _row(figures, size, len(histories))
 
 
 def model_support(histories: Sequence[History], topics: Array, smoothing: float, seed: int) -> Row:
-    histories = [histories[number] for number in permutation.sample(len(histories), np.random.default_rng(seed))]
+    histories = permutation.sample(histories, np.random.default_rng(seed))
     if len(histories) < FOLDS:
         return _row(permutation.UNTESTED, len(topics), len(histories))
-    narrow = topics.astype(np.float32)
-    figures = _test(histories, lambda parts: _purpose_likelihood(parts, narrow, smoothing), seed)
-    row = _row(figures, len(topics), len(histories))
-    if not row["supported"]:
-        _warn("this corpus supports no roles under this model: it predicts the purposes", row)
-    return row
+    likelihood = partial(_purpose_likelihood, topics=topics.astype(np.float32), smoothing=smoothing)
+    finding = "this corpus supports no roles under this model: it predicts the purposes"
+    return _row(_test(histories, likelihood, finding, seed), len(topics), len(histories))
 
 
 def _purpose_likelihood(parts: Array, topics: Array, smoothing: float) -> Array:
@@ -83,28 +79,25 @@ def _purpose_likelihood(parts: Array, topics: Array, smoothing: float) -> Array:
     return total
 
 
-def _test(histories: Sequence[History], likelihood: Callable[[Array], Array], seed: int) -> Row:
+def _test(histories: Sequence[History], likelihood: Callable[[Array], Array], finding: str, seed: int) -> Row:
     """`likelihood` takes counts with the axes part, shuffle, pair and word, and gives a total for each shuffle."""
     progress.info("testing against shuffled purposes")
     shape, revisions = (PARTS, len(histories), histories[0].width), sum(len(each.labels) for each in histories)
     parts = np.random.default_rng([seed, 1]).integers(PARTS, size=revisions)
     totals, batch = [], []
     for number, (joined, pairs) in enumerate(with_shuffles(histories, SHUFFLES, seed)):
-        cells = np.ravel_multi_index((parts, pairs, joined.words), shape)
-        batch.append(np.bincount(cells, minlength=np.prod(shape)).reshape(shape).astype(np.float32))
+        batch.append(cell_counts((parts, pairs, joined.words), shape).astype(np.float32))
         if len(batch) * batch[0].size >= _CELLS_AT_ONCE or number == SHUFFLES:
             totals.append(likelihood(np.stack(batch, axis=1)))
             batch = []
-    return permutation.gain_over_shuffles(np.concatenate(totals) / revisions)
+    figures = permutation.gain_over_shuffles(np.concatenate(totals) / revisions)
+    if not figures["supported"]:
+        log.warning(
+            f"{finding} no better than shuffled ones (gain {figures['gain']:.3f}, p = {figures['p']:.3f}; "
+            f"support takes {LEVEL}). Do not read the roles as kinds of writers."
+        )
+    return figures
 
 
 def _row(figures: Row, size: int, pairs: int) -> Row:
-    supported = None if figures["p"] is None else figures["p"] <= LEVEL
-    return {"table": "support", "topics": size, **figures, "supported": supported, "n": pairs}
-
-
-def _warn(finding: str, row: Row) -> None:
-    log.warning(
-        f"{finding} no better than shuffled ones (gain {row['gain']:.3f}, p = {row['p']:.3f}; "
-        f"support takes {LEVEL}). Do not read the roles as kinds of writers."
-    )
+    return {"table": "support", "topics": size, **figures, "n": pairs}

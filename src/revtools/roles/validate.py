@@ -9,7 +9,7 @@ import numpy as np
 
 from revtools.errors import RevtoolsError, log
 from revtools.labels import PURPOSES, Labels
-from revtools.records import Record, Row, has_run, note_of, writer_of
+from revtools.records import Record, Row, has_run, note_of
 from revtools.results import Tables
 from revtools.roles import permutation
 from revtools.roles.markov import Round, order_rows, round_of
@@ -19,14 +19,13 @@ from revtools.roles.regression import FEWEST_WRITERS, link_rows, r_squared
 from revtools.roles.score_scale import ScoreBook
 from revtools.roles.shuffled_purposes import model_support, with_shuffles
 from revtools.roles.topics import infer
-from revtools.roles.vocabulary import Array, History, Integers, history, source_of_words
+from revtools.roles.vocabulary import Array, History, history, source_of_words
 from revtools.streams import sound
 
 _R2_SHUFFLES = 10
 
 
 class _Mix(NamedTuple):
-    writer: str
     history: History
     roles: dict[str, float]
     trained_on: bool
@@ -58,7 +57,7 @@ def roles_validate(
         if record.get("roles") and len((revisions := history(record, labels, loaded.vocabulary)).labels):
             made, source = note_of(record, "roles"), str(source_of_words(record, labels, loaded.vocabulary))
             seen = made.get("trained_on", False)
-            pairs.append(_Mix(writer_of(record), revisions, record["roles"], seen, round_of(record)))
+            pairs.append(_Mix(revisions, record["roles"], seen, round_of(record)))
             book.add(record)
             models.add((made.get("model", "unknown"), frozenset(record["roles"])))
             sources.add(source)
@@ -83,8 +82,7 @@ def roles_validate(
     if maker:
         rows.append(_support_row(pairs, maker, seed))
     if order:
-        writers, histories, _, _, rounds = zip(*pairs, strict=True)
-        rows += order_rows(histories, rounds, writers, mixes, seed)
+        rows += order_rows([pair.history for pair in pairs], [pair.round for pair in pairs], mixes, seed)
     return Tables(row | facts for row in rows)
 
 
@@ -122,22 +120,20 @@ def _variance_rows(pairs: list[_Mix], mixes: dict[str, Array], model: RoleModel 
 
 def _shuffled_r_squared(pairs: list[_Mix], model: RoleModel, seed: int) -> list[float | None]:
     """A mix is made from the very counts that it explains, so even shuffled purposes get a high R²."""
-    histories = [pairs[number].history for number in permutation.sample(len(pairs), np.random.default_rng(seed))]
-
-    def counted(owners: Integers, values: Integers, width: int) -> Array:
-        return np.bincount(owners * width + values, minlength=len(histories) * width).reshape(-1, width).astype(float)
-
+    histories = permutation.sample([pair.history for pair in pairs], np.random.default_rng(seed))
     found = []
     for joined, owners in list(with_shuffles(histories, _R2_SHUFFLES, seed))[1:]:
-        mixes = infer(counted(owners, joined.words, joined.width), model.topics, model.smoothing)
-        found.append([r_squared(made, mixes[:, :-1]) for made in counted(owners, joined.purposes, len(PURPOSES)).T])
+        words = permutation.cell_counts((owners, joined.words), (len(histories), joined.width))
+        purposes = permutation.cell_counts((owners, joined.purposes), (len(histories), len(PURPOSES)))
+        mixes = infer(words.astype(float), model.topics, model.smoothing)
+        found.append([r_squared(made, mixes[:, :-1]) for made in purposes.astype(float).T])
     known = ([r2 for r2 in column if r2 is not None] for column in zip(*found, strict=True))
     return [fmean(each) if each else None for each in known]
 
 
 def _score_rows(pairs: list[_Mix], mixes: dict[str, Array], scores: Array) -> list[Row]:
     scored = [pair for pair, row in zip(pairs, scores, strict=True) if not np.isnan(row).any()]
-    rows = link_rows("role", mixes, scores, [pair.writer for pair in pairs])
+    rows = link_rows("role", mixes, scores, [pair.history.writer for pair in pairs])
     if not scored:
         log.info("no pair has both `old_score` and `new_score`, so roles cannot be linked with scores.")
     elif all(row["p"] is None for row in rows):

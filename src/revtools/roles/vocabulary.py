@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from revtools.errors import RecordError
 from revtools.labels import OPERATIONS, POSITIONS, PURPOSES, SURFACE, Labels
-from revtools.records import Record, Revision, label_source, require_alignment, require_purposes, resolve
+from revtools.records import Record, Revision, label_source, require_alignment, require_purposes, resolve, writer_of
 
 Array = NDArray[np.floating[Any]]
 Integers = NDArray[np.intp]
@@ -70,6 +70,7 @@ class History(NamedTuple):
     """Its purpose and verdict."""
     width: int
     """The size of the vocabulary."""
+    writer: str = ""
 
     @property
     def purposes(self) -> Integers:
@@ -97,21 +98,12 @@ def history(record: Record, labels: Labels | None = None, vocabulary: Vocabulary
         fix = "Import gold that has them" if labels == "gold" else "Run `rev predict` first"
         raise RecordError(f"these roles need verdicts, and the revisions have none. {fix}.")
     told = _VERDICTS if vocabulary == "verdict" else ()
-    return History(
-        np.array([_PLACES[each["op"], each["position"]] for each in counted], np.intp),
-        np.array(
-            [_LABELS[v if (v := each.get("verdict", "")) in told else "", each["purpose"]] for each in counted], np.intp
-        ),
-        len(VOCABULARIES[vocabulary]),
-    )
+    places = [_PLACES[each["op"], each["position"]] for each in counted]
+    coded = [_LABELS[each["verdict"] if each.get("verdict") in told else "", each["purpose"]] for each in counted]
+    width = len(VOCABULARIES[vocabulary])
+    return History(np.array(places, np.intp), np.array(coded, np.intp), width, writer_of(record))
 
 
 def source_of_words(record: Record, labels: Labels | None, vocabulary: Vocabulary) -> str | None:
     purposes, verdicts = (label_source(record, stage, labels) for stage in ("label", "predict"))
     return f"{purposes}, verdicts {verdicts}" if vocabulary == "verdict" and verdicts != purposes else purposes
-
-
-def without_verdicts(topics: Array) -> Array:
-    """Topics of either vocabulary, over the paper's words."""
-    merged: Array = topics.reshape(len(topics), -1, len(WORDS)).sum(axis=1)
-    return merged
