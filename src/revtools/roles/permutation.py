@@ -43,10 +43,5 @@ def gain_over_shuffles(likelihoods: Array) -> Row:
     real, shuffled = float(likelihoods[0]), float(likelihoods[1:].mean())
     # Sums in another order may differ in their last digits, and must still count as ties.
     p = float(np.mean(likelihoods >= real - 1e-6))
-    return {
-        "likelihood": real,
-        "shuffled": shuffled,
-        "gain": round(real - shuffled, 9),
-        "p": p,
-        "supported": p <= LEVEL,
-    }
+    gain = round(real - shuffled, 9)
+    return {"likelihood": real, "shuffled": shuffled, "gain": gain, "p": p, "supported": p <= LEVEL}
