@@ -48,6 +48,28 @@ def test_stages_pair_in_order_with_the_earlier_drafts_comments(tmp_path):
     assert len(sefora_drafts(tmp_path)) == 4
 
 
+def test_what_was_typed_onto_the_page_is_no_part_of_a_draft(tmp_path):
+    inside = mark("note", "are not a ", "", "and so what? Say", "and so what? Say more.")
+    first = [
+        ["title?", mark("note", "", "", "title?", "title?")],
+        ["Bees are not a and so what? Say pest.", inside],
+        ["The hive left.", mark("note", "", "", "The hive left.", "The")],
+        ["So did I.", mark("highlight", "", "So", " did", "So did")],
+        ["Be speciﬁc here.", mark("note", "", "", "speciﬁc here.", "Be specific here.")],
+        ["Commented [1]: add a picture."],
+    ]
+    save(tmp_path, "Initial", first, {})
+    [draft] = sefora_drafts(tmp_path)
+    assert draft.text == "Bees are not a pest.\n\nThe hive left.\n\nSo did I."
+    assert [(each["text"], draft.text[each.get("start", 0) : each.get("end", 0)]) for each in draft.comments] == [
+        ("title?", ""),
+        ("and so what? Say more.", "a"),
+        ("The", "The"),
+        ("So did", "So"),
+        ("Be specific here.", ""),
+    ]
+
+
 def test_a_broken_file_is_named(tmp_path):
     save(tmp_path, "Final", [], {}).write_text("{")
     with pytest.raises(revtools.RevtoolsError, match=r"ID0029\.json is not laid out"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from revtools.errors import RevtoolsError, UsageError
 from revtools.records import Record
@@ -68,22 +69,39 @@ def read_sefora(folder: Path) -> Iterator[Record]:
 def _draft(file: Path, question: str | None) -> SeforaDraft:
     found = json.loads(file.read_bytes())
     topic, stage = "/".join(file.parts[-6:-2]), file.parent.name
-    comments, offset = [], 0
+    comments, text = [], ""
     for paragraph in found["paragraphs"]:
+        body = _writers_own(paragraph)
+        text += "\n\n" if text and body else ""
         for mark in paragraph["annotations"]:
             # A bare highlight is left out, since its colour means something else in each class.
-            if text := mark["comment"].strip() or ("(struck out)" if mark["type"] == "strikeout" else ""):
-                start, end = _anchor(paragraph["body"], mark)
-                comments.append({"text": text} | ({"start": offset + start, "end": offset + end} if end else {}))
-        offset += len(paragraph["body"]) + 2
+            if said := mark["comment"].strip() or ("(struck out)" if mark["type"] == "strikeout" else ""):
+                start, end = _anchor(body, mark)
+                comments.append({"text": said} | ({"start": len(text) + start, "end": len(text) + end} if end else {}))
+        text += body
     [overall] = found.get("annotations") or [{}]
-    if (text := overall.get("comment", "").strip()) not in ("", "N/A"):
-        comments.append({"text": text})
+    if (said := overall.get("comment", "").strip()) not in ("", "N/A"):
+        comments.append({"text": said})
     top = next((top for place, top in _TOP_SCORES.items() if re.search(place, f"{topic}/{stage}")), None)
     score = _total(overall.get("grades", {})) if top else None
-    text = "\n\n".join(paragraph["body"] for paragraph in found["paragraphs"])
     writer = file.stem.rpartition("_")[2]
     return SeforaDraft(writer, topic, stage, text, comments, score, [0, top] if top else None, question)
+
+
+def _writers_own(paragraph: dict[str, Any]) -> str:
+    """The corpus read its text from marked-up PDFs, and took in what was typed onto the page or printed beside it."""
+    body: str = paragraph["body"]
+    for mark in paragraph["annotations"]:
+        # Such a note is anchored on its own words. The page's font may have joined letters into ligatures.
+        comment, typed = mark["comment"].strip(), mark["context_right"].strip()
+        if mark["type"] == "note" and typed and normalize("NFKC", typed) in comment:
+            if normalize("NFKC", body).strip() in comment:
+                return ""
+            before = mark["context_left"]
+            stray = comment if before + comment in body else typed
+            head, found, tail = body.partition(before + stray)
+            body = head + before + tail.lstrip() if found else body
+    return "" if re.match(r"Commented \[\w+\]: ", body) else body
 
 
 def _anchor(body: str, mark: dict[str, str]) -> tuple[int, int]:
