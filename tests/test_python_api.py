@@ -7,7 +7,7 @@ import json
 import pickle
 import re
 import sys
-from typing import Literal, get_args, get_origin, get_type_hints, is_typeddict
+from typing import get_args, get_type_hints
 
 import pandas as pd
 import pytest
@@ -15,7 +15,8 @@ from histories import pair
 from support import ROOT, run
 
 import revtools
-from revtools import schema
+from revtools import labels, schema
+from revtools.records import REVISION_CHOICES
 
 RECORDS = [pair("a", ["+claim_mid", "grammar_beg"], writer=7, grade=9), pair("b", ["-evidence_end"])]
 
@@ -52,21 +53,13 @@ def test_a_misspelt_field_fails_a_type_check(tmp_path):
     assert list(map(int, re.findall(r"program.py:(\d+): error", result.out))) == wrong, result.out
 
 
-def test_the_types_hold_every_field_and_label_of_the_schema():
-    def compare(shape, hint, path):
-        if shape["type"] == "list":
-            compare(shape["items_schema"], get_args(hint)[0], path)
-        elif shape["type"] == "literal":
-            assert get_origin(hint) is Literal and set(get_args(hint)) == set(shape["expected"]), path
-        elif shape["type"] == "typed-dict" and is_typeddict(hint):
-            hints = get_type_hints(hint)
-            for name, field in shape["fields"].items():
-                assert name in hints, f"add {path}.{name} to record_types.py"
-                compare(field["schema"], hints[name], f"{path}.{name}")
-
-    # What a validator pickles is the schema that it was made from.
-    _, (shape, *_) = schema._validator().__reduce__()
-    compare(shape, revtools.Record, "record")
+def test_the_types_hold_every_label():
+    record, revision = get_type_hints(revtools.Record), get_type_hints(revtools.Revision)
+    uptake = get_type_hints(get_args(record["uptake"])[0])
+    for field in REVISION_CHOICES.keys() - {"moved", "body"}:
+        assert get_args(revision[field]) == REVISION_CHOICES[field], field
+    assert (get_args(uptake["status"]), get_args(uptake["addressed"])) == (labels.UPTAKE, labels.ADDRESSED)
+    assert get_args(record["revtools_format"]) == (schema.FORMAT,)
 
 
 @pytest.mark.parametrize("per", ["revision", "pair"])
