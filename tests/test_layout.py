@@ -9,7 +9,7 @@ import revtools
 
 SOURCE = ROOT / "src" / "revtools"
 LAYERS = [
-    "__main__", "__init__", "cli", "signatures", "pipeline", "report", "export", "evaluation", "stats", "roles",
+    "__main__", "__init__", "cli", "pipeline", "report", "export", "evaluation", "stats", "roles",
     "judges", "contexts", "corpora", "classroom", "alignment", "readers", "llm", "models", "text", "streams", "reviews",
     "results", "records", "schema", "record_types", "atomic", "labels", "limits", "errors", "version",
 ]  # fmt: skip

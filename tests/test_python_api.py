@@ -20,7 +20,8 @@ from revtools.records import REVISION_CHOICES
 
 RECORDS = [pair("a", ["+claim_mid", "grammar_beg"], writer=7, grade=9), pair("b", ["-evidence_end"])]
 
-PROGRAM = """
+PROGRAM = (
+    """
 import revtools
 
 records = list(revtools.roles(revtools.label(revtools.align([{"old": "A.", "new": "B."}], lines=True))))
@@ -39,6 +40,8 @@ next(revtools.read_records("in.jsonl"))["writter"]  # wrong
 revtools.train(records, folds=2)[0]["role"]  # wrong
 revtools.align(records, line=True)  # wrong
 """
+    + f"from revtools import {', '.join(revtools.__all__)}\n"
+)
 
 
 def test_a_misspelt_field_fails_a_type_check(tmp_path):

@@ -7,7 +7,7 @@ import os
 import sys
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from revtools.errors import RecordError, RevtoolsError, UsageError
 from revtools.version import __version__
@@ -16,31 +16,8 @@ from revtools.version import __version__
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-if TYPE_CHECKING:
-    from revtools.export.frames import to_frame
-    from revtools.export.rows import export
-    from revtools.readers.jsonl import write_records
-    from revtools.record_types import Record, Revision
-    from revtools.results import Tables
-    from revtools.signatures import (
-        align,
-        check,
-        context,
-        eval,
-        import_,
-        label,
-        predict,
-        read_drafts,
-        read_records,
-        roles,
-        roles_fit,
-        roles_validate,
-        show,
-        stats,
-        train,
-    )
-
 # A function's module loads on first use, so that each stage of a pipeline pays only for its own imports.
+# Type checkers find the same names in `__init__.pyi`.
 _MODULES = {
     "Record": "record_types",
     "Revision": "record_types",
@@ -65,33 +42,7 @@ _MODULES = {
     "write_records": "readers.jsonl",
 }
 
-__all__ = [
-    "Record",
-    "RecordError",
-    "Revision",
-    "RevtoolsError",
-    "Tables",
-    "UsageError",
-    "__version__",
-    "align",
-    "check",
-    "context",
-    "eval",
-    "export",
-    "import_",
-    "label",
-    "predict",
-    "read_drafts",
-    "read_records",
-    "roles",
-    "roles_fit",
-    "roles_validate",
-    "show",
-    "stats",
-    "to_frame",
-    "train",
-    "write_records",
-]
+__all__ = ["RecordError", "RevtoolsError", "UsageError", "__version__", *_MODULES]
 
 
 class _Package(ModuleType):

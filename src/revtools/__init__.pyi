@@ -10,19 +10,28 @@ from revtools.alignment.align import align as _align
 from revtools.classroom.drafts import read_drafts as _read_drafts
 from revtools.contexts.context import context as _context
 from revtools.corpora.importing import import_ as _import
+from revtools.errors import RecordError as RecordError
+from revtools.errors import RevtoolsError as RevtoolsError
+from revtools.errors import UsageError as UsageError
 from revtools.evaluation.evaluation import eval as eval
+from revtools.export.frames import to_frame as to_frame
+from revtools.export.rows import export as export
 from revtools.judges.label import label as _label
 from revtools.judges.predict import predict as _predict
 from revtools.judges.train import train as _train
 from revtools.pipeline import check as _check
 from revtools.readers.jsonl import read_records as _read_records
-from revtools.record_types import Record
+from revtools.readers.jsonl import write_records as write_records
+from revtools.record_types import Record as Record
+from revtools.record_types import Revision as Revision
 from revtools.records import Records
 from revtools.report.reports import show as _show
+from revtools.results import Tables as Tables
 from revtools.roles.fit import roles_fit as _roles_fit
 from revtools.roles.mix import roles as _roles
 from revtools.roles.validate import roles_validate as _roles_validate
 from revtools.stats.stats import stats as _stats
+from revtools.version import __version__ as __version__
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
