@@ -202,6 +202,22 @@ def test_an_interrupted_run_leaves_the_earlier_file(number, raw, tmp_path):
     assert len(list(tmp_path.iterdir())) == (2 if number == signal.SIGKILL else 1)
 
 
+@pytest.mark.parametrize("rest", ["rev align | rev align -o out.jsonl", "rev stats --skip-errors -o out.jsonl"])
+def test_a_pipe_that_fails_part_way_leaves_the_earlier_file(rest, raw, tmp_path):
+    (tmp_path / "out.jsonl").write_text(earlier := jsonl(revtools.align(raw)))
+    (tmp_path / "later.jsonl").touch()
+    # The second file is gone by the time that the first command comes to it.
+    first = "{ head -2 out.jsonl; printf '%200000s\\n'; rm later.jsonl; } | rev align - later.jsonl"
+    result = shell(f"set +o pipefail; {first} | {rest}", cwd=tmp_path, code=1)
+    assert "stopped part-way" in result.err and (tmp_path / "out.jsonl").read_text() == earlier
+
+
+def test_a_pipe_that_breaks_off_within_a_line_leaves_the_earlier_file(raw, tmp_path):
+    (output := tmp_path / "out.jsonl").write_text(earlier := jsonl(revtools.align(raw)))
+    assert "left as it was" in rev("align", "-o", output, stdin=earlier[:-100], code=1).err
+    assert output.read_text() == earlier
+
+
 def test_a_full_disk_leaves_the_earlier_file(raw, tmp_path):
     (tmp_path / "out.jsonl").write_text("earlier\n")
     assert "Free some space" in shell("ulimit -f 2; rev align -o out.jsonl", stdin=raw, cwd=tmp_path, code=1).err

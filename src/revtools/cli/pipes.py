@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -22,8 +23,11 @@ from revtools.streams import error_of
 
 Stage = Callable[[Iterable[Record]], Iterable[Any]]
 
-_empty_input = False
-"""Whether the command has come to the end of an input that held no good record."""
+_input_fault = ""
+"""Why the input that the command has read must not replace an earlier result, if it must not."""
+
+# A pipe ends in the same way whether its writer finished or failed, so a writer that fails says so in a last record.
+_STOPPED = {"error": {"stage": "pipe", "message": "an earlier command stopped part-way, so records are missing."}}
 
 
 class Incoming(NamedTuple):
@@ -49,15 +53,24 @@ def incoming(files: Sequence[Path] | None, stage: str) -> Iterator[Incoming]:
 
 
 def _read(path: Path, stage: str) -> Iterator[Incoming]:
+    global _input_fault
     name = "stdin" if str(path) == "-" else str(path)
     # Not sys.stdin: Python aborts at exit if a thread is still waiting on that object.
     with os.fdopen(0, "rb", closefd=False) if str(path) == "-" else path.open("rb") as stream:
         for number, parsed in jsonl.numbered(stream):
             origin = f"{name}, line {number}"
+            if parsed == _STOPPED and _is_pipe(stream):
+                raise RevtoolsError(f"{error_of(parsed)} Mend what stopped it, and run the pipe again.")
             if isinstance(parsed, dict):
                 yield Incoming(parsed, origin, reported=bool(error_of(parsed)))
-            else:
-                yield Incoming(parsed.as_record(origin, stage), origin)
+                continue
+            if parsed.line and not parsed.line.endswith(b"\n") and _is_pipe(stream):
+                _input_fault = "broke off within a line"
+            yield Incoming(parsed.as_record(origin, stage), origin)
+
+
+def _is_pipe(stream: BinaryIO) -> bool:
+    return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
 
 
 def read(files: Sequence[Path] | None, stage: str) -> Iterator[Record]:
@@ -66,13 +79,14 @@ def read(files: Sequence[Path] | None, stage: str) -> Iterator[Record]:
 
 
 def _counted(records: Iterable[Record]) -> Iterator[Record]:
-    global _empty_input
+    global _input_fault
     any_good = False
     for count, record in enumerate(records, 1):
         progress.info(f"{count:,} pairs")
         any_good = any_good or not error_of(record)
         yield record
-    _empty_input |= not any_good
+    if not any_good:
+        _input_fault = "held no good record"
 
 
 @contextmanager
@@ -124,8 +138,8 @@ def destination(output: Path | None, form: Form) -> Iterator[BinaryIO]:
     require_destination(output, form)
     with whole_file(output) as stream:
         yield stream
-        if _empty_input and output.is_file() and output.stat().st_size:
-            raise RevtoolsError(f"the input held no good record, so {output} is left as it was. Check what feeds it.")
+        if _input_fault and output.is_file() and output.stat().st_size:
+            raise RevtoolsError(f"the input {_input_fault}, so {output} is left as it was. Check what feeds it.")
 
 
 @contextmanager
@@ -153,11 +167,23 @@ def write_records(records: Iterable[Any], output: Path | None) -> None:
             if to_terminal(output):
                 messages.clear_progress()
             yield record
-        if at_risk and not _empty_input:
+        if at_risk and not _input_fault:
             raise UsageError(f"{output} holds other essays. Write to another file, or remove it first.")
 
     with destination(output, "records") as stream:
-        jsonl.write(shown(), stream)
+        jsonl.write(_telling_of_failure(shown(), stream), stream)
+
+
+def _telling_of_failure(records: Iterator[Record], stream: BinaryIO) -> Iterator[Record]:
+    started = False
+    try:
+        for record in records:
+            started = True
+            yield record
+    except (Exception, SystemExit):  # Ctrl-C stops the whole pipe by itself.
+        if started and _is_pipe(stream):
+            yield _STOPPED
+        raise
 
 
 def write_rows(rows: Iterable[Row], format: summary.Format | None, output: Path | None) -> None:
