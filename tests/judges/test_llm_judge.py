@@ -43,7 +43,7 @@ def sound_reply(request):
             reason = "supports" if good else "weakens" if op == "delete" else "padding"
             entry |= {"explanation": "It matters.", "reason": reason, "helped": 0.9 if good else 0.1, "sentence": "N1"}
             code = {"irrelevant": 1} if "nice" in text else {"relevant": 0.8, "repeated": 0.2}
-            entry["code"] = code if "(evidence)" in place else None
+            entry["code"] = code if "evidence" in place else None
         entries.append(entry)
     comments = [{"n": int(n), "addressed": "yes"} for n in re.findall(r"^COMMENT (\d+)", material(request), re.M)]
     return {"revisions": entries, "comments": comments, "thesis": {"old": "O1", "new": "N1"}}
@@ -304,3 +304,22 @@ def test_importing_predictions_replaces_only_the_gold_that_the_run_predicted(llm
     assert imported["gold"]["source"].items() >= {"purpose": "human", "rer": "model"}.items()
     assert imported["gold"]["revisions"][0]["rer"] == "relevant" and "replaced 1 earlier" in caplog.text
     assert "no predictions" in bare["error"]["message"]
+
+
+def test_a_sentence_rewritten_past_recognition_is_judged_once(server, llm):
+    def answer(request):
+        reply = sound_reply(request)
+        cut = re.search(r"^(\d+)\. delete", material(request), re.MULTILINE)
+        return completion(json.dumps(reply | {"revisions": [e | {"twin": int(cut[1])} for e in reply["revisions"]]}))
+
+    server.answer = answer
+    record = aligned(new=NEW.replace("dollar.", "dollar. Peas grow on sticks."))
+    (result,) = judged(llm, record)
+    twins = {each["new"] or each["old"]: each for each in result["revisions"] if "twin" in each}
+    assert {text: each["verdict"] for text, each in twins.items()} == {
+        "They are cheap.": "unsure",
+        "Beans cost a dollar.": "helped",
+    }
+    assert all(result["revisions"][each["twin"]] in twins.values() for each in twins.values())
+    from_corpus = record | {"provenance": {"import": {"format": "argrewrite"}}}
+    assert not any("twin" in each for each in judged(llm, from_corpus)[0]["revisions"])

@@ -12,7 +12,7 @@ from revtools.contexts.kinds import ARGUMENT_KINDS, DRAFT_KINDS, GIVEN_KINDS
 from revtools.errors import RecordError
 from revtools.models.encoder import Encoder
 from revtools.models.heads import Array
-from revtools.records import Record, Revision, group_of, judged_text, own_indices, require_alignment, side_of
+from revtools.records import Record, Revision, group_of, judged_text, note_of, own_indices, require_alignment, side_of
 from revtools.schema import SIDES, validate
 from revtools.streams import failed, run_filter
 from revtools.text.language import is_english
@@ -36,6 +36,11 @@ class Pair:
     @cached_property
     def english(self) -> bool:
         return all(is_english(self.record[side]) for side in SIDES)
+
+    @property
+    def may_have_twins(self) -> bool:
+        """An alignment that came with a corpus has already said which sentences are one."""
+        return not note_of(self.record, "import") or "model" in note_of(self.record, "align")
 
     def draft(self, revision: Revision) -> Draft:
         """The draft in which a revision is judged: the old one for a deletion."""

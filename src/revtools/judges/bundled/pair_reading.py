@@ -10,7 +10,7 @@ from revtools.judges.bundled.counterparts import Counterparts
 from revtools.judges.label_sets import Fields
 from revtools.models.cross_encoder import CrossEncoder, Opinion
 from revtools.models.passages import Edit, passages
-from revtools.records import Revision, note_of, own_indices, side_of
+from revtools.records import Revision, own_indices, side_of
 from revtools.schema import SIDES
 from revtools.text.diff import diff
 from revtools.text.normalise import repaired
@@ -18,6 +18,7 @@ from revtools.text.normalise import repaired
 _SURE_OF_TWIN = 0.8
 _OPENING_SENTENCES = 10
 _SURE_OF_THESIS = 0.8
+_HAS_CLAUSE = 0.4
 _LEAST_CLAUSE_WORDS = 6
 
 
@@ -29,53 +30,64 @@ class Piece(NamedTuple):
     revision: int | None
 
 
+Pieces = dict[str, dict[int, list[Piece]]]
+"""For each draft, what to show in place of some of its sentences."""
+
+
 class PairReading:
     def __init__(self, pair: Pair, network: CrossEncoder) -> None:
-        self.pair, self.network = pair, network
+        self.pair, self.network, self.counterparts = pair, network, Counterparts(pair)
         self.body = {side: body_of(pair.record, side) for side in SIDES}
+        self.revisions = {number: each for number, each in enumerate(pair.revisions) if each.get("body", True)}
         self.question = _question(pair.given.get("question", ""))
 
     def fields(self) -> dict[int, Fields]:
-        """By revision: the `probabilities` of its purpose and of each of READINGS that applies, and any `twin`."""
-        revisions = {number: each for number, each in enumerate(self.pair.revisions) if each.get("body", True)}
-        edits = {number: self._edit(each, each) for number, each in revisions.items() if each["op"] == "modify"}
-        # An alignment that came with a corpus has already said which sentences are one.
-        is_imported = note_of(self.pair.record, "import") and "model" not in note_of(self.pair.record, "align")
-        counterparts = Counterparts(self.pair)
-        twins = {} if is_imported else counterparts.possible_twins()
-        edits |= {old: self._edit(revisions[old], revisions[new]) for old, new in twins.items()}
-        found: dict[int, Fields] = {number: {"probabilities": {}} for number in revisions}
-        pieces: dict[str, dict[int, list[Piece]]] = {side: {} for side in SIDES}
-        for number, opinions in zip(edits, self.network.read(list(edits.values())), strict=True):
+        """By revision: the `probabilities` of its purpose and code, of its effect or function, and any `twin`."""
+        found = self._edits()
+        for pieces in self._pieces(found):
+            for number, opinion, points_to in self._in_passages(pieces):
+                known = found.setdefault(number, {"probabilities": {}})["probabilities"]
+                known |= {"purpose": known.get("purpose", opinion.purpose), "function": opinion.kind}
+                known |= {"code": known.get("code", opinion.code), "points-to": points_to}
+        return dict(sorted(found.items()))
+
+    def _edits(self) -> dict[int, Fields]:
+        """The modifications, and each deletion and addition that prove to be one sentence."""
+        revisions, found = self.revisions, {}
+        twins = self.counterparts.possible_twins() if self.pair.may_have_twins else {}
+        sides = {number: number for number, each in revisions.items() if each["op"] == "modify"} | twins
+        edits = [self._edit(revisions[old], revisions[new]) for old, new in sides.items()]
+        for (old, new), edit, opinions in zip(sides.items(), edits, self.network.read(edits), strict=True):
             effect, purpose, code, _ = opinions[0]
-            if number not in twins:
-                found[number]["probabilities"] = {"purpose": purpose, "effect": effect, "code": code}
-                if max(effect["extends"], effect["shortens"]) > 0.4:
-                    side = "new" if effect["extends"] > effect["shortens"] else "old"
-                    pieces[side] |= _clause(revisions[number], number, side)
-            elif _is_one_sentence(edits[number], effect):
-                for own, other in ((number, twins[number]), (twins[number], number)):
-                    found[own] = {"probabilities": {"purpose": purpose, "effect": effect, "code": code}, "twin": other}
-        # A surplus copy is read apart, or it would make the one that counts look like a repeat too.
-        copies: dict[str, dict[int, list[Piece]]] = {side: {} for side in SIDES}
-        for number, each in revisions.items():
-            if not found[number]["probabilities"]:
+            read = {"purpose": purpose, "effect": effect, "code": code}
+            if old == new:
+                found[old] = {"probabilities": read}
+            elif _is_one_sentence(edit, effect):
+                found |= {old: {"probabilities": read, "twin": new}, new: {"probabilities": dict(read), "twin": old}}
+        return found
+
+    def _pieces(self, edits: dict[int, Fields]) -> tuple[Pieces, Pieces]:
+        """What came or went. A surplus copy is read apart, or the one that counts would look like a repeat too."""
+        pieces: Pieces = {side: {} for side in SIDES}
+        copies: Pieces = {side: {} for side in SIDES}
+        for number, each in self.revisions.items():
+            if number not in edits:
                 side, index = side_of(each), own_indices(each)[0]
                 pieces[side] |= {own: [] for own in own_indices(each)}
-                (copies if number in counterparts.copies else pieces)[side][index] = [Piece(index, each[side], number)]
-        for number, opinion, points_to in (*self._in_passages(pieces), *self._in_passages(copies)):
-            known = found[number]["probabilities"]
-            known |= {"purpose": known.get("purpose", opinion.purpose), "function": opinion.kind}
-            known |= {"code": known.get("code", opinion.code), "points-to": points_to}
-        return found
+                chosen = copies if number in self.counterparts.copies else pieces
+                chosen[side][index] = [Piece(index, each[side], number)]
+            elif each["op"] == "modify":
+                effect = edits[number]["probabilities"]["effect"]
+                if max(effect["extends"], effect["shortens"]) > _HAS_CLAUSE:
+                    side = "new" if effect["extends"] > effect["shortens"] else "old"
+                    pieces[side] |= _clause(each, number, side)
+        return pieces, copies
 
     def _edit(self, old: Revision, new: Revision) -> Edit:
         opening = any(new["new_index"][0] in paragraph for paragraph in self.body["new"].paragraphs[:1])
         return Edit(repaired(old["old"]), repaired(new["new"]), opening)
 
-    def _in_passages(
-        self, revised: dict[str, dict[int, list[Piece]]]
-    ) -> Iterable[tuple[int, Opinion, dict[str, float]]]:
+    def _in_passages(self, revised: Pieces) -> Iterable[tuple[int, Opinion, dict[str, float]]]:
         shown = []
         for side, replaced in revised.items():
             if not replaced:

@@ -1,7 +1,7 @@
 """The judge that asks a language model."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -88,11 +88,24 @@ class LlmJudge(Judge):
         comments = validation.by_number(content.get("comments", ()), part.comments, "comment") if part.comments else {}
         named = content.get("thesis", {}) if "thesis" in self.task.schema["properties"] else {}
         thesis = {side: sentence_named(named.get(side, ""), material, side) for side in SIDES}
+        found = {n: self.task.fields(entries[n], revision, material, scheme) for n, revision in part.revisions.items()}
+        if self.target == "purpose" and material.pair.may_have_twins:
+            for added, deleted in _twins(entries, part.revisions):
+                found[added]["twin"], found[deleted]["twin"] = deleted - 1, added - 1
         return _Answer(
-            {n: self.task.fields(entries[n], revision, material, scheme) for n, revision in part.revisions.items()},
+            found,
             {number: entry["addressed"] for number, entry in comments.items()},
             {side: index for side, index in thesis.items() if index is not None},
         )
+
+
+def _twins(entries: Mapping[int, Fields], revisions: Mapping[int, Revision]) -> Iterator[tuple[int, int]]:
+    """Each addition with the deletion that it rewrites. Where a sentence became two, the first has it."""
+    free = {number for number, each in revisions.items() if each["op"] == "delete"}
+    for number, each in revisions.items():
+        if each["op"] == "add" and (twin := int(entries[number].get("twin", 0))) in free:
+            free.remove(twin)
+            yield number, twin
 
 
 def _best(answers: Sequence[_Answer], comment: int) -> str:

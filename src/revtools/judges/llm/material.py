@@ -138,6 +138,8 @@ class Material:
             lines.append(f"PASSAGES OF THE SOURCES: {passages[:_SOURCE_CHARACTERS]}")
         if self.record.get("excerpt") or not whole:
             lines.append("NOTE: Only passages of the drafts are shown. Do not hold what is missing against the writer.")
+        if not self.pair.may_have_twins:
+            lines.append("NOTE: Each addition and deletion counts as content of its own, and is no other one reworded.")
         return lines
 
     def _draft(self, side: str, shown: set[Place]) -> list[str]:
