@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from revtools.readers.jsonl import dumps
-from revtools.records import Row, without
+from revtools.records import Row, grouped
 from revtools.text.escaping import for_csv, for_terminal
 
 Format = Literal["jsonl", "table", "csv", "markdown", "latex"]
@@ -35,15 +35,14 @@ def render(rows: Iterable[Row], format: Format) -> str:
         return "".join(f"{dumps(row)}\n" for row in rows)
     if format == "csv":
         return _csv(list(rows))
-    tables: dict[str, list[Row]] = {}
-    for row in rows:
-        tables.setdefault(_cell(row.get("table", "")), []).append(without(row, ["table"]))
+    tables = grouped(rows, lambda row: _cell(row.get("table", "")))
     draw = {"table": _terminal, "markdown": _markdown, "latex": _latex}[format]
     return "\n".join(draw(title, _columns(members)) for title, members in tables.items())
 
 
 def _columns(rows: list[Row]) -> list[Column]:
-    return [[_cell(name), *(_cell(row.get(name, "")) for row in rows)] for name in dict.fromkeys(chain(*rows))]
+    names = [name for name in dict.fromkeys(chain(*rows)) if name != "table"]
+    return [[_cell(name), *(_cell(row.get(name, "")) for row in rows)] for name in names]
 
 
 def _cell(value: Any) -> str:

@@ -1,6 +1,5 @@
 """One pair of drafts as a report tells it. All text in a comparison is safe for a terminal."""
 
-from functools import cached_property
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -50,6 +49,10 @@ class Comparison:
         self.body = {side: [] if self.is_excerpt else body_of(record, side).paragraphs for side in SIDES}
         self.paragraphs = paragraph_changes(self.body, self.owners, self.places, self.marks)
         self.notes = numbered_notes(self.changes, self.paragraphs, self.places, singly=view.edit)
+        self.sources = {
+            "purposes": records.label_source(record, "label", view.labels) if self.counts.purposes else None,
+            "verdicts": records.label_source(record, "predict", view.labels) if self.counts.verdicts else None,
+        }
 
     def _changes(self) -> list[Change]:
         """In the order in which the report shows them."""
@@ -82,20 +85,11 @@ class Comparison:
         hidden = part in self.review.get("hidden", ()) and not self.view.edit
         return self.view.verdicts and not self.empty_side and not hidden
 
-    @cached_property
-    def sources(self) -> dict[str, str | None]:
-        shown = {"purposes": ("label", self.counts.purposes), "verdicts": ("predict", self.counts.verdicts)}
-        return {
-            name: records.label_source(self.record, stage, self.view.labels) if counts else None
-            for name, (stage, counts) in shown.items()
-        }
-
     @property
     def notice(self) -> str:
         said = [phrases.sources_notice(self.sources)]
-        labelled = records.label_source(self.record, "label", self.view.labels) or any(self.sources.values())
-        labelled = labelled or records.declined(self.record, "label")
-        if self.changes and self.view.verdicts and not labelled:
+        labelled = records.label_source(self.record, "label", self.view.labels) or self.sources["verdicts"]
+        if self.changes and self.view.verdicts and not (labelled or records.declined(self.record, "label")):
             said.append("These changes have no labels. `rev check` adds each one's purpose and verdict.")
         if self.scheme != DEFAULT_SCHEME and self.sources["verdicts"]:
             said.append(f"A verdict's note also gives its quality under the {self.scheme} scheme.")
@@ -107,7 +101,7 @@ class Comparison:
         names = dict.fromkeys(one_line(PurePath(file).name) for file in self.files if not file.startswith("/dev/"))
         return f"From {' and '.join(names)}." if names else ""
 
-    @cached_property
+    @property
     def warnings(self) -> list[str]:
         if self.empty_side:
             return [f"The {self.empty_side} draft is empty, so there is nothing to compare. Check that file."]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from revtools.alignment.gaps import partners_of
-from revtools.records import Record
+from revtools.records import Record, grouped
 from revtools.report.changes import Change
 from revtools.report.marks import Kind, Run, share_changed
 from revtools.report.places import Place
@@ -52,10 +52,8 @@ def paragraph_changes(
     def wholly(side: str, indices: list[int], op: str) -> bool:
         return all((each := owners[side].get(index)) and each.op == op and not each.is_aside for index in indices)
 
-    beside: dict[float, list[int]] = {}
-    for index, place in enumerate(places["old"]):
-        if not (index in owners["old"] and owners["old"][index].is_moved):
-            beside.setdefault(place.row, []).append(index)
+    stayed = (i for i in range(len(places["old"])) if not (i in owners["old"] and owners["old"][i].is_moved))
+    beside = grouped(stayed, lambda index: places["old"][index].row)
 
     def found() -> Iterator[ParagraphChange]:
         homes = {index: own for own in body["old"] for index in own}

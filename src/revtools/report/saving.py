@@ -64,18 +64,23 @@ def _owner(path: Path, name: str) -> str:
 
 
 def _page_mark(path: Path) -> re.Match[bytes] | None:
+    if not path.is_file():
+        return None
     with path.open("rb") as stream:
         return _PAGE_MARK.search(stream.read(_MARK_WITHIN_BYTES))
 
 
 def _is_unsealed_page(path: Path) -> bool:
     """Whether it is a page from before pages had seals, of which nobody can tell if it was edited."""
-    mark = _page_mark(path) if path.is_file() else None
-    return bool(mark and not mark[2])
+    return bool((mark := _page_mark(path)) and not mark[2])
 
 
 def _is_vacant(path: Path) -> bool:
     return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def _may_take(path: Path, name: str, owner: str) -> bool:
+    return _is_vacant(path) or _owner(path, name) == owner or _is_unsealed_page(path)
 
 
 class Destination:
@@ -96,12 +101,9 @@ class Destination:
         self._advice = f"Move it, or give {option} another path."
         if not path.resolve().parent.is_dir():
             raise UsageError(f"cannot write {path}: {path.parent} is not a folder. Create the folder first.")
-        unused = self.is_stream or (self.is_folder and suffix != ".html")
-        if not (unused or _is_vacant(self.front) or _owner(self.front, "") or self._is_page(self.front)):
+        unused = self.is_stream or (self.is_folder and suffix != ".html") or _is_vacant(self.front)
+        if not (unused or _owner(self.front, "") or (suffix == ".html" and _page_mark(self.front))):
             raise UsageError(f"{self.front} exists and is not a revtools report, or has been edited. {self._advice}")
-
-    def _is_page(self, path: Path) -> bool:
-        return self.suffix == ".html" and path.is_file() and bool(_page_mark(path))
 
     def student_paths(self, students: Sequence[tuple[str, str]]) -> list[Path]:
         """A file for each name and identity. No file ever passes from one student to another."""
@@ -116,16 +118,11 @@ class Destination:
             holder = _owner(plain, plain.name)
             keeps_plain = holder == own or not (holder or stem in crowded or tagged.exists() or stem == "student")
             first = plain if keeps_plain else tagged
-            free = (
-                each for each in _beside(first, "new") if each not in paths and self._may_take(each, each.name, own)
-            )
-            paths[path := next(free)] = None
+            path = next(each for each in _beside(first, "new") if each not in paths and _may_take(each, each.name, own))
+            paths[path] = None
             if path != first and first not in paths:
                 _say_kept(first, path)
         return list(paths)
-
-    def _may_take(self, path: Path, name: str, owner: str) -> bool:
-        return _is_vacant(path) or _owner(path, name) == owner or _is_unsealed_page(path)
 
     def link(self, path: Path) -> str:
         return quote(f"{self.students.name}/{path.name}", errors="surrogateescape")
@@ -138,7 +135,7 @@ class Destination:
         _write(path, sealed(content, identity, path.name, first_draft))
 
     def _front_to_replace(self) -> Path:
-        return next(each for each in _beside(self.front, "new") if self._may_take(each, "", _digest(FRONT, 12)))
+        return next(each for each in _beside(self.front, "new") if _may_take(each, "", _digest(FRONT, 12)))
 
     def write_front(self, content: bytes) -> Path:
         path = self.front

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from revtools.records import grouped
 from revtools.report.changes import Change
 from revtools.report.comments import comments
 from revtools.report.comparison import Comparison
@@ -114,10 +115,7 @@ def _candidates(comparison: Comparison) -> Iterator[Step]:
     yield from about((each for each in changes if each.reverses), _STAND)
     for status, advice in _SOURCE_FIXES.items():
         yield from about((each for each in changes if each.source and each.source.status == status), advice)
-    faults: dict[str, list[Change]] = {}
-    for each in failed:
-        if each.op != "delete":
-            faults.setdefault(_FIXES.get(each.reason or "", _FIX), []).append(each)
+    faults = grouped((each for each in failed if each.op != "delete"), lambda each: _FIXES.get(each.reason or "", _FIX))
     faults[_RESTORE] = list(_losses(comparison, [each for each in failed if each.op == "delete"]))
     for advice, alike in faults.items():
         more = f" The same goes for {counted(len(alike) - 1, 'other change')}." * (len(alike) > 1)

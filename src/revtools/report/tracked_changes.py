@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from revtools.alignment.gaps import partners_of
-from revtools.records import Record
+from revtools.records import Record, grouped
 from revtools.report.marks import WORD, Kind, readable_diff
 from revtools.text.normalise import LINE_BREAKS
 
@@ -61,11 +61,9 @@ def _unwrapped(text: str) -> str:
 
 def _links(record: Record) -> Iterator[tuple[list[int], tuple[int, ...]]]:
     """The groups of sentences that stand in the same order in both drafts."""
-    groups: dict[tuple[int, ...], list[int]] = {}
-    for old, own in sorted(partners_of(record).items()):
-        groups.setdefault(tuple(own), []).append(old)
+    partners = partners_of(record)
     last_old = last_new = -1
-    for news, olds in groups.items():
+    for news, olds in grouped(sorted(partners), lambda old: tuple(partners[old])).items():
         if olds[0] > last_old and news[0] > last_new:
             yield olds, news
             last_old, last_new = olds[-1], news[-1]

@@ -93,12 +93,11 @@ def _rows(tally: Tally, scores: Array, scale: str) -> Iterator[Row]:
         for key in sorted(tally.cells, key=lambda key: _order(tally.by, key)):
             row = counts.cell_row(tally.cells[key], groups[tuple(key[number] for number in of_pairs)])
             yield _headed(row, dict(zip(tally.by, key, strict=True)))
-    yield from _comparisons(groups, tally.everything, scores)
+    if len(groups) > 1:
+        yield from _comparisons(groups, tally.everything, scores)
 
 
 def _comparisons(groups: dict[Key, Group], everything: Group, scores: Array) -> list[Row]:
-    if len(groups) < 2:
-        return []
     named = {
         ", ".join(map(str, key)): group
         for key, group in groups.items()
