@@ -24,11 +24,12 @@ from revtools.alignment.assemble import assemble
 from revtools.alignment.boundaries import share_boundaries
 from revtools.alignment.candidates import candidates
 from revtools.alignment.chain import Link, heaviest_chain
-from revtools.alignment.link_features import Array
-from revtools.alignment.scorer import FOLDER, Network, Scorer
+from revtools.alignment.link_features import Columns
+from revtools.alignment.scorer import FOLDER, Perceptron, Scorer
 from revtools.alignment.search import Alignment, search, searchable
-from revtools.alignment.word_index import Draft, Drafts
+from revtools.alignment.word_index import Drafts, IndexedDraft
 from revtools.export import summary
+from revtools.models.heads import Array
 from revtools.records import Group, Record, Row, cleared, fingerprints, group_of, note, writer_of
 from revtools.schema import SIDES
 from revtools.streams import sound
@@ -47,7 +48,7 @@ class Example(NamedTuple):
 
     drafts: Drafts
     links: list[Link]
-    wording: Array
+    wording: Columns
     in_gold: Array
     settled: Array
     """Whether gold says if the link's passages are versions of each other, wherever they stand."""
@@ -62,14 +63,14 @@ def examples_of(record: Record) -> list[Example]:
 
 
 def example(old, new, old_paragraphs, new_paragraphs, gold: set[Group], weight: float) -> Example | None:
-    drafts = Drafts(Draft(old, old_paragraphs), Draft(new, new_paragraphs))
+    drafts = Drafts(IndexedDraft(old, old_paragraphs), IndexedDraft(new, new_paragraphs))
     if not (links := candidates(drafts)):
         return None
     wording = features.wording(drafts, links)
     in_gold = np.array([link.group in gold for link in links])
     # Gold links never cross, so a close pair that it calls a deletion and an addition may well be a move.
     unlinked = [link.size == 2 and {((link.old,), ()), ((), (link.new,))} <= gold for link in links]
-    return Example(drafts, links, wording, in_gold, ~(np.array(unlinked) & (wording[:, 0] > 0.5)), weight)
+    return Example(drafts, links, wording, in_gold, ~(np.array(unlinked) & (wording["weight of both"] > 0.5)), weight)
 
 
 def made_splits(record: Record) -> tuple[list[str], list[str], list[int], list[int], set[Group]]:
@@ -98,17 +99,21 @@ def made_splits(record: Record) -> tuple[list[str], list[str], list[int], list[i
 
 
 def fit(examples: Sequence[Example]) -> Scorer:
-    wording, in_gold, settled = (
-        np.concatenate([getattr(each, field) for each in examples]) for field in ("wording", "in_gold", "settled")
-    )
+    in_gold, settled = (np.concatenate([getattr(each, field) for each in examples]) for field in ("in_gold", "settled"))
     weights = np.concatenate([np.full(len(each.links), each.weight) for each in examples])
-    first = fit_network(wording[settled], in_gold[settled], weights[settled])
-    place = np.vstack([features.place(each.drafts, each.links, first.probabilities(each.wording)) for each in examples])
-    return Scorer(first, fit_network(np.hstack([wording, place]), in_gold, weights))
+    wording = joined([each.wording for each in examples])
+    first = fit_network({name: column[settled] for name, column in wording.items()}, in_gold[settled], weights[settled])
+    place = joined([features.place(each.drafts, each.links, first.probabilities(each.wording)) for each in examples])
+    return Scorer(first, fit_network(wording | place, in_gold, weights))
 
 
-def fit_network(rows: Array, truth: Array, weights: Array) -> Network:
+def joined(parts: Sequence[Columns]) -> Columns:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def fit_network(columns: Columns, truth: Array, weights: Array) -> Perceptron:
     """Several small networks side by side, as one that averages their logits and takes unscaled features."""
+    rows = np.column_stack(list(columns.values()))
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-3
     settings = {"alpha": 0.2, "batch_size": 512, "learning_rate_init": 0.01, "max_iter": 25}
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Stopping early is the point.
@@ -117,7 +122,8 @@ def fit_network(rows: Array, truth: Array, weights: Array) -> Network:
             for number in range(NETWORKS)
         ]
     hidden = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
-    return Network(
+    return Perceptron(
+        list(columns),
         hidden,
         np.hstack([member.intercepts_[0] for member in members]) - mean @ hidden,
         np.hstack([member.coefs_[1][:, 0] for member in members]) / NETWORKS,
@@ -143,9 +149,9 @@ def by_difflib(record: Record) -> Alignment:
 
 def by_shared_words(record: Record) -> Alignment:
     old, new, _, _ = searchable(record)
-    drafts = Drafts(Draft(old, None), Draft(new, None))
+    drafts = Drafts(IndexedDraft(old, None), IndexedDraft(new, None))
     links = [link for link in candidates(drafts) if link.size == 2]
-    shares = features.wording(drafts, links)[:, 0].tolist() if links else []
+    shares = features.wording(drafts, links)["weight of both"].tolist() if links else []
     links += drafts.identical
     chosen = heaviest_chain(links, [share - 0.3 for share in shares + [1] * len(drafts.identical)])
     return completed(record, [(links[number].old, links[number].new) for number in chosen])

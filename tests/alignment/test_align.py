@@ -15,7 +15,7 @@ import revtools
 from revtools.alignment.candidates import candidates
 from revtools.alignment.chain import Link, heaviest_chain
 from revtools.alignment.search import search
-from revtools.alignment.word_index import Draft, Drafts
+from revtools.alignment.word_index import Drafts, IndexedDraft
 from revtools.records import gold_revisions, pair_id, sentences
 from revtools.schema import validate
 
@@ -272,7 +272,7 @@ def test_moves_are_found_in_a_long_reordered_and_edited_document():
     ids=["reversed", "repeated"],
 )
 def test_the_links_to_score_grow_with_the_length_alone(old, new):
-    drafts = Drafts(Draft(old, None), Draft([f"So {text}" for text in new], None))
+    drafts = Drafts(IndexedDraft(old, None), IndexedDraft([f"So {text}" for text in new], None))
     assert len(old) <= len(candidates(drafts)) < 10 * len(old)
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Indel
 
 from revtools.alignment.chain import Link, heaviest_chain, one_to_one
-from revtools.alignment.word_index import FULL_WEIGHT, FUNCTION_STEMS, Draft, Drafts
+from revtools.alignment.word_index import FULL_WEIGHT, FUNCTION_STEMS, Drafts, IndexedDraft
 
 _PARTNERS = 2
 _LOOKUPS = 80
@@ -109,7 +109,7 @@ def _splits_and_merges(drafts: Drafts, pair: Link, overlap: float) -> Iterator[L
         yield Link(start, end, pair.new, pair.new_end)
 
 
-def _runs(parts: Draft, seed: int, other: Draft, index: int) -> Iterator[tuple[int, int]]:
+def _runs(parts: IndexedDraft, seed: int, other: IndexedDraft, index: int) -> Iterator[tuple[int, int]]:
     """Runs around the seed that grow more like the other draft's sentence with each part."""
     whole = other.passage(index, index + 1)
     start, end = seed, seed + 1

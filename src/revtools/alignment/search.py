@@ -5,13 +5,12 @@ from collections.abc import Iterable, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-import numpy as np
-
 from revtools.alignment import link_features as features
 from revtools.alignment.candidates import candidates
 from revtools.alignment.chain import Link, heaviest_chain
 from revtools.alignment.scorer import Scorer, bundled
-from revtools.alignment.word_index import Draft, Drafts
+from revtools.alignment.word_index import Drafts, IndexedDraft
+from revtools.models.heads import Array
 from revtools.records import Group, Record, sentences
 from revtools.schema import SIDES
 from revtools.text.normalise import same
@@ -46,7 +45,7 @@ def search(
     *,
     scorer: Scorer | None = None,
 ) -> Alignment:
-    drafts = Drafts(Draft(old_texts, old_paragraphs), Draft(new_texts, new_paragraphs))
+    drafts = Drafts(IndexedDraft(old_texts, old_paragraphs), IndexedDraft(new_texts, new_paragraphs))
     links = candidates(drafts)
     likeness: list[float] = []
     gains: list[float] = []
@@ -55,7 +54,7 @@ def search(
         wording = features.wording(drafts, links)
         probabilities = scorer.wording.probabilities(wording)
         likeness = probabilities.tolist()
-        placed = scorer.place.probabilities(np.hstack([wording, features.place(drafts, links, probabilities)]))
+        placed = scorer.place.probabilities(wording | features.place(drafts, links, probabilities))
         gains = _gains(links, placed * (probabilities > _UNRELATED))
     every = links + drafts.identical
     in_place = [
@@ -83,7 +82,7 @@ def _sentences(link: Link) -> Iterable[tuple[str, int]]:
     return [*(("old", index) for index in range(old, old_end)), *(("new", index) for index in range(new, new_end))]
 
 
-def _gains(links: Sequence[Link], probabilities: features.Array) -> list[float]:
+def _gains(links: Sequence[Link], probabilities: Array) -> list[float]:
     """What reporting each link is worth, over reporting its sentences as deleted and added."""
     linked: dict[tuple[str, int], float] = defaultdict(float)
     scored = list(zip(map(_sentences, links), probabilities.tolist(), strict=True))

@@ -36,7 +36,7 @@ class Passage(NamedTuple):
     weight: int
 
 
-class Draft:
+class IndexedDraft:
     def __init__(self, texts: Sequence[str], paragraphs: Sequence[int] | None) -> None:
         self.plain = [plain(text) for text in texts]
         self.paragraphs = list(paragraphs or [0] * len(texts))
@@ -61,7 +61,7 @@ class Draft:
 
 
 class Drafts:
-    def __init__(self, old: Draft, new: Draft) -> None:
+    def __init__(self, old: IndexedDraft, new: IndexedDraft) -> None:
         self.old, self.new = old, new
         self.identical = _identical(*([skeleton(text) for text in draft.plain] for draft in (old, new)))
         """Sentences that have the same letters and stops in both drafts, wherever they stand."""
