@@ -257,6 +257,11 @@ def gold_revisions(record: Record, scheme: Scheme | None = None) -> list[Revisio
     return revisions
 
 
+def gold_spans(record: Record) -> dict[str, list[list[int]]]:
+    """These tie the labels to the text, should `align --resplit` number the sentences differently."""
+    return {f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]] for side in SIDES}
+
+
 def _renumbering(record: Record, side: str) -> dict[int, int]:
     spans = record.get("gold", {}).get(f"{side}_spans", ())
     own = {(each["start"], each["end"]): index for index, each in enumerate(record.get(f"{side}_sentences", ()))}

@@ -11,7 +11,7 @@ from revtools.alignment.search import search, searchable
 from revtools.alignment.uptake import with_uptake
 from revtools.errors import RecordError, log
 from revtools.readers.given import AnyPath, Assignment, Comments
-from revtools.records import Record, cleared, fingerprints, has_run, note, pair_id, sentences, without
+from revtools.records import Record, cleared, fingerprints, gold_spans, has_run, note, pair_id, sentences, without
 from revtools.reviews import carried_over
 from revtools.schema import ALIGNMENT_FIELDS, SIDES, validate
 from revtools.streams import run_filter
@@ -60,11 +60,7 @@ def _gold_pinned(record: Record) -> Record:
     if record.get("gold", {}).get("revisions") and all(f"{side}_sentences" in record for side in SIDES):
         with suppress(RecordError):  # Broken sentences say nothing of the gold.
             validate(without(record, ("revisions", "unchanged")))
-            spans = {
-                f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]]
-                for side in SIDES
-            }
-            return {**record, "gold": {**record["gold"], **without(spans, record["gold"])}}
+            return {**record, "gold": {**record["gold"], **without(gold_spans(record), record["gold"])}}
     return record
 
 

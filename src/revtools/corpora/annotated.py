@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from revtools.alignment.assemble import assemble
-from revtools.corpora.human_gold import gold_spans
-from revtools.records import Record, group_of
+from revtools.records import Record, gold_spans, group_of
 
 
 class SplitText(NamedTuple):

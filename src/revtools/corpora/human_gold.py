@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 
-from revtools.records import Record, Revision, gold_revisions, group_of
-from revtools.schema import SIDES
+from revtools.records import Record, Revision, gold_revisions, gold_spans, group_of
 
 _JUDGEMENTS = ("rer", "quality", "verdict", "reason")
 _FIELDS = ("purpose", *_JUDGEMENTS)
@@ -52,8 +51,3 @@ def with_human_gold(record: Record, given: list[Revision], by: str = "human") ->
 
 def _drop(fields: Sequence[str], entries: Iterable[Revision]) -> int:
     return sum(entry.pop(field, None) is not None for entry in entries for field in fields)
-
-
-def gold_spans(record: Record) -> dict[str, list[list[int]]]:
-    """These tie the labels to the text, should `align --resplit` number the sentences differently."""
-    return {f"{side}_spans": [[each["start"], each["end"]] for each in record[f"{side}_sentences"]] for side in SIDES}

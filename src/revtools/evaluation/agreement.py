@@ -3,12 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from revtools.corpora.human_gold import gold_spans
 from revtools.errors import RevtoolsError
-from revtools.evaluation.metrics import Floats, Scorer, accuracy, number
+from revtools.evaluation.metrics import Scorer, accuracy, number
 from revtools.evaluation.outcomes import Outcome, Run, group_by, in_order, name_of, source_of, targets_of
 from revtools.labels import Scheme
-from revtools.records import Record, Revision, Row, Where, gold_revisions, group_of, label_of, scheme_of, writer_of
+from revtools.records import (
+    Record,
+    Revision,
+    Row,
+    Where,
+    gold_revisions,
+    gold_spans,
+    group_of,
+    label_of,
+    scheme_of,
+    writer_of,
+)
 from revtools.schema import SIDES
 
 
@@ -73,10 +83,6 @@ def _by_place(record: Record, scheme: Scheme) -> dict[tuple[Any, ...], Revision]
 def agreement_row(run: Run, seed: int) -> Row:
     both = run.matched
     scorer = Scorer(both)
-
-    def kappa(weights: Floats) -> Floats:
-        return scorer.counts(weights).kappa()[:, 0]
-
     return {
         "table": "agreement",
         "target": run.target,
@@ -85,7 +91,7 @@ def agreement_row(run: Run, seed: int) -> Row:
         "one_only": len(run.outcomes) - len(both),
         "agreement": accuracy(both),
         "by_chance": float(scorer.counts().by_chance()[0, 0]),
-        "kappa": number(kappa(scorer.writers.once)[0]),
-        **scorer.writers.interval(kappa, seed),
+        "kappa": number(scorer.counts().kappa()[0, 0]),
+        **scorer.writers.interval(lambda weights: scorer.counts(weights).kappa()[:, 0], seed),
         "gold": ", ".join(sorted(run.sources)),
     } | ({"scheme": run.scheme} if run.scheme else {})

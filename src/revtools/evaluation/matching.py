@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from revtools.records import Record, Revision, fold_of, group_of, operation, sentences
+from revtools.records import Record, Revision, fold_of, gold_spans, group_of, operation, sentences
 from revtools.schema import SIDES
 from revtools.text.diff import diff
 
@@ -49,12 +49,11 @@ def diffed(record: Record) -> Iterator[Revision]:
 
 def texts_of(record: Record, link: Link) -> dict[str, str]:
     """The sentences of a link. Gold's own spans serve where the drafts were split again."""
+    revision, spans = link.predicted, gold_spans(record)
+    if not revision and link.number is not None:
+        revision, spans = record["gold"]["revisions"][link.number], spans | record["gold"]
     texts = {}
     for side in SIDES:
-        spans = [(each["start"], each["end"]) for each in record[f"{side}_sentences"]]
-        revision = link.predicted
-        if not revision and link.number is not None:
-            revision, spans = record["gold"]["revisions"][link.number], record["gold"].get(f"{side}_spans", spans)
-        indices = (index for index in revision[f"{side}_index"] if index < len(spans))
-        texts[side] = " ".join(record[side][slice(*spans[index])] for index in indices)
+        own = spans[f"{side}_spans"]
+        texts[side] = " ".join(record[side][slice(*own[n])] for n in revision[f"{side}_index"] if n < len(own))
     return texts

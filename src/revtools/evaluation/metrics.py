@@ -1,7 +1,8 @@
 """Scores of outcomes, as scikit-learn defines them, and their intervals.
 
 A measure takes weights, a row a resample and a column a writer, and gives one value a row. A row of ones gives the
-score itself, so one piece of code makes a figure and its interval.
+score itself, so one piece of code makes a figure and its interval. scikit-learn takes one row at a time, which is far
+slower, so it serves as the reference in the tests.
 """
 
 import math
