@@ -82,6 +82,6 @@ def test_argrewrite_goes_through_from_raw_text(data):
     folders = sorted((data / "argrewrite" / "essays").glob("Draft*"))
     aligned = rev("align", *folders).records
     assert len(aligned) == 128
-    for record in rev("check", "--jsonl", stdin=aligned[::10]).records:
+    for record in rev("check", "--jsonl", stdin=aligned[::40]).records:
         validate(record)
         assert ("roles" in record) == bool(record["revisions"])

@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from support import rev
 
+import revtools
 from revtools.records import gold_revisions, resolve, sentences
 from revtools.schema import validate
 
@@ -70,14 +71,14 @@ def test_rows_that_share_passages_share_a_record(folder):
 )
 def test_a_bad_row_is_named(folder, rows, message):
     write(folder / "ReasoningSentencePairData.xlsx", *rows)
-    result = rev("import", "rer-college", folder, code=1)
-    assert message in result.err
-    assert not result.out
+    with pytest.raises(revtools.RevtoolsError, match=message):
+        revtools.import_("rer-college", folder)  # Before the first record.
 
 
 def test_a_damaged_workbook_is_named(folder):
     (folder / "score.xlsx").write_text("not a workbook")
-    assert "score.xlsx" in rev("import", "rer-college", folder, code=1).err
+    result = rev("import", "rer-college", folder, code=1)
+    assert "score.xlsx" in result.err and not result.out
 
 
 def test_another_folder_is_refused(tmp_path):

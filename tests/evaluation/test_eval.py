@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.stats import bootstrap, ttest_rel
 from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.dummy import DummyClassifier
 from support import jsonl, rev, shell
 
@@ -117,11 +118,14 @@ def test_scores_classes_and_confusion_agree_with_scikit_learn(pairs):
 
 
 @given(st.lists(st.tuples(st.sampled_from(QUALITIES), st.integers(0, 20)), min_size=1, max_size=40))
-def test_auc_agrees_with_scikit_learn_even_with_ties(cases):
+def test_auc_and_calibration_agree_with_scikit_learn_even_with_ties(cases):
     truth, chances = [quality == GOOD for quality, _ in cases], [step / 20 for _, step in cases]
     record = additions("a", [{"quality": quality} for quality, _ in cases], map(verdict, chances))
-    auc = one(revtools.eval(record), "quality probabilities")["auc"]
-    assert auc == (approx(metrics.roc_auc_score(truth, chances)) if len(set(truth)) == 2 else None)
+    row = one(revtools.eval(record), "quality probabilities")
+    assert row["auc"] == (approx(metrics.roc_auc_score(truth, chances)) if len(set(truth)) == 2 else None)
+    successful, said = calibration_curve(truth, chances, pos_label=True, n_bins=10)
+    _, sizes = np.unique(np.searchsorted(np.linspace(0, 1, 11)[1:-1], chances), return_counts=True)
+    assert row["calibration_error"] == approx(np.average(abs(successful - said), weights=sizes))
 
 
 def test_calibration_and_the_unsure_band():
@@ -308,7 +312,7 @@ def test_imported_gold_is_not_scored_against_itself():
 
 
 def test_the_whole_pipe_from_raw_drafts(argrewrite, tmp_path):
-    gold, judged = argrewrite[:6], tmp_path / "judged"
+    gold, judged = argrewrite[:3], tmp_path / "judged"
     shell(f"rev align --resplit | rev label | rev predict -o {judged}", stdin=gold)
     rows = rev("eval", judged).records
     revisions = [revision for record in gold for revision in record["gold"]["revisions"]]

@@ -26,7 +26,7 @@ def scored():
 
 
 def test_tables_agree_with_statsmodels(scored):
-    rows = rev("roles", "validate", stdin=scored).records
+    rows = revtools.roles_validate(scored)
     mixes = np.array([list(record["roles"].values()) for record in scored])
     for purpose, row in table(rows, "variance explained", "purpose").items():
         made = np.array([sum(each["purpose"] == purpose for each in record["revisions"]) for record in scored])
