@@ -68,6 +68,10 @@ def command(
     if jsonl and not (html or docx) and (edit or no_verdicts):
         raise UsageError("--edit and --no-verdicts change a report, not the records. Add --html PATH, or drop --jsonl.")
     estimate = dry_run and bool(settings["llm"])
+    if settings["device"] == "cpu" and not (dry_run or settings["llm"] or settings["purpose_model"]):
+        from revtools.models.cross_encoder import bundled_cross_encoder
+
+        bundled_cross_encoder("cpu").open_ahead()  # The other imports take as long.
     with _warnings([*(paths or ()), settings["scores"]]) as remarks:
         source = inputs.source(paths, "check", settings, dry_run and not estimate)
         check = partial(revtools.check, contexts=DRAFT_KINDS if jsonl else (), dry_run=estimate, **settings)

@@ -29,7 +29,10 @@ def main() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from revtools.cli.app import run
 
-    run()
+    try:
+        run()
+    finally:
+        gc.freeze()  # Python would otherwise search every object for cycles, several times, on its way out.
 
 
 def rev() -> None:

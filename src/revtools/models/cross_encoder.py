@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -43,6 +43,7 @@ class CrossEncoder:
     def __init__(self, folder: Path = FOLDER, torch_device: str | None = None) -> None:
         """It runs on the CPU in ONNX Runtime, unless torch is to run it on some device. Files open on first use."""
         self.folder, self._torch_device, self._lock = folder, torch_device, threading.Lock()
+        self._opening: Future[Network] | None = None
 
     @cached_property
     def card(self) -> store.Card:
@@ -53,15 +54,19 @@ class CrossEncoder:
     def name(self) -> str:
         return store.identity(self.folder, self.card)
 
+    def open_ahead(self) -> None:
+        """Start on the network, which loads without Python's lock, while the caller does other work."""
+        self._opening = self._opening or ThreadPoolExecutor(1).submit(self._network, self._file("network.onnx"))
+
+    def _file(self, name: str) -> Path:
+        """One that the card has vouched for."""
+        return {each: self.folder / each for each in self.card["files"]}[name]
+
     @cached_property
     def _parts(self) -> tuple[Tokenizer, Network, dict[str, Array]]:
-        files = {name: self.folder / name for name in self.card["files"]}
-        with np.load(files["readout.npz"]) as readout:
-            return (
-                Tokenizer.from_file(str(files["tokenizer.json"])),
-                self._network(files["network.onnx"]),
-                dict(readout),
-            )
+        self.open_ahead()
+        with np.load(self._file("readout.npz")) as readout:
+            return Tokenizer.from_file(str(self._file("tokenizer.json"))), self._opening.result(), dict(readout)
 
     def _network(self, file: Path) -> Network:
         if self._torch_device:
