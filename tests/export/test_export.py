@@ -143,7 +143,7 @@ def test_two_annotators_sheets_are_compared_and_learnt_from(corpus, tmp_path):
     rows = rev("eval", "--agreement", "ana.jsonl", "ben.jsonl", cwd=tmp_path).records
     row = next(row for row in rows if "kappa" in row)
     assert (row["n"], row["agreement"]) == (len(purposes), pytest.approx(1 - 1 / len(purposes), abs=1e-3))
-    rev("train", "ana.jsonl", "--target", "purpose", "--save", "model", cwd=tmp_path)
+    revtools.train(revtools.read_records(tmp_path / "ana.jsonl"), target="purpose", save=tmp_path / "model")
     assert "human" in next((tmp_path / "model").glob("card*.json")).read_text()
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support import rev
 
 import revtools
+from revtools.export.summary import render
 from revtools.roles.vocabulary import WORDS
 
 ANA = pair(
@@ -145,9 +146,10 @@ def test_degenerate_scores_give_no_figures(course, change):
     assert json.dumps(rows, allow_nan=False) and all(row["p"] is None for row in table(rows, "score by role"))
 
 
-def test_tables_fit_a_terminal(course):
-    for records, options in ((course[:1], []), (course, []), (course, ["--by", "drafts"])):
-        page = rev("stats", "--format", "table", *options, stdin=records, env={"COLUMNS": "80"}).out
+def test_tables_fit_a_terminal(course, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    pages = [render(revtools.stats(course, by=by), "table") for by in (None, "drafts")]
+    for page in [*pages, rev("stats", "--format", "table", stdin=course[:1], env={"COLUMNS": "80"}).out]:
         assert max(map(len, page.splitlines())) <= 80 and "evidence" in page
 
 
