@@ -172,6 +172,20 @@ def test_what_cannot_be_read_is_named(read, inside, caplog):
     assert "a.docx: some text cannot be read" in caplog.text
 
 
+def test_what_was_deleted_is_named_only_where_the_old_draft_is_read(read, tmp_path, caplog):
+    read("a.docx", docx(f"<w:p>{run('See')}<w:del><w:r><w:object><o:OLEObject/></w:object></w:r></w:del></w:p>"))
+    assert not caplog.text
+    read_tracked_drafts(file_at(tmp_path / "a.docx"))
+    assert caplog.text.count("an embedded object") == 1
+
+
+def test_a_picture_is_refused_only_if_neither_draft_has_text(read):
+    picture = "<w:r><w:blip/></w:r>"
+    assert read("a.docx", docx(f"<w:p>{picture}<w:del>{run('Gone.', 'delText')}</w:del></w:p>")).text == ""
+    with pytest.raises(RecordError, match="pictures and no text"):
+        read("a.docx", docx(f"<w:p>{picture}</w:p>"))
+
+
 def embedding(name, content):
     link = f'<Relationships><Relationship Id="c" Target="/word/{name}"/></Relationships>'
     body = f'<w:p>{run("One.")}</w:p><w:altChunk r:id="c"/><w:p>{run("Three.")}</w:p>'

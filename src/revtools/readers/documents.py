@@ -39,8 +39,10 @@ def read_tracked_drafts(file: File) -> tuple[Document, Document]:
     from revtools.readers.word import word_content
 
     with naming(file.name):
-        old, new = word_content(_modern(file.read()))
-        return _document(old._replace(unread=()), file), _document(new, file)
+        data = _modern(file.read())
+        old, new = word_content(data, accepted=False), word_content(data)
+        unread = sorted({*old.unread, *new.unread})
+        return _document(old._replace(unread=()), file), _document(new._replace(unread=unread), file)
 
 
 def _document(content: Content | str, file: File) -> Document:
@@ -71,7 +73,7 @@ def _content(data: bytes, suffix: str, encoding: str | None) -> Content | str:
     if _modern(data).startswith(ZIP_START) and suffix not in (".odt", ".pages"):
         from revtools.readers.word import word_content
 
-        return word_content(data)[1]
+        return word_content(data)
     if data.lstrip().startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         from revtools.readers.pdf import pdf_content
 

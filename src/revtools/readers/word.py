@@ -18,8 +18,7 @@ from revtools.readers.symbols import UNREADABLE, is_symbol_font, symbol
 
 _KIND = "a .docx file"
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
-_OLD, _NEW = 0, 1
-_MISSING_FROM = {"ins": _OLD, "moveTo": _OLD, "del": _NEW, "moveFrom": _NEW}
+_INSERTED, _DELETED = ("ins", "moveTo"), ("del", "moveFrom")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A second copy of a text box or an emoji for old programs, earlier formatting, and reading aids above the line.
 _NOT_TEXT = {"Fallback", "rPrChange", "pPrChange", "rt"}
@@ -29,19 +28,25 @@ _COMMENT_MARKS = ("commentRangeStart", "commentRangeEnd", "commentReference")
 _DEPTH = 4 * limits.NESTING
 
 Attributes = dict[str, str]
+Mark = tuple[str, str]
+"""Its kind, and its comment's id."""
 
 
-def word_content(data: bytes, *, embedded: bool = False) -> tuple[Content, Content]:
-    """The body with every change rejected, and accepted. Headers and footnotes are left out."""
+def word_content(data: bytes, *, accepted: bool = True, embedded: bool = False) -> Content:
+    """The body with every change accepted, or else rejected. Headers and footnotes are left out."""
     package = _Package(data, embedded)
-    body = _Body(package.embedded)
+    body, notes = _Body(package, _DELETED if accepted else _INSERTED), _Body(package, _DELETED)
     package.parse(package.main, body.start, body.end, body.text)
-    notes = _Body(package.embedded)
     package.parse("word/comments.xml", notes.start, notes.end, notes.text)
-    old, new = (draft.content(notes.comments, body.unread) for draft in body.finished())
-    if body.pictures and not any(paragraph.strip() for paragraph in old.paragraphs + new.paragraphs):
+    body.end_paragraph()
+    only_pictures = accepted and body.pictures and not body.visible
+    if only_pictures and not "".join(word_content(data, accepted=False).paragraphs).strip():
         raise RecordError("it holds pictures and no text. Use the file that the essay was typed in, or run OCR first.")
-    return old, new
+    comments = []
+    for comment, text in notes.comments.items():
+        start, end, mark = (body.marks.get((kind, comment)) for kind in _COMMENT_MARKS)
+        comments.append(Comment(text, start, mark if end is None else end))
+    return Content(body.paragraphs, comments, sorted(body.unread))
 
 
 class _Package:
@@ -82,7 +87,7 @@ class _Package:
         if member := self.members.pop(part, None):  # Each is read once, so the limit on the unpacked size holds.
             data, suffix = read_member(self.archive, member), posixpath.splitext(part)[1].lower()
             if data.startswith(b"PK") and not self.is_embedded:
-                return word_content(data, embedded=True)[_NEW].paragraphs
+                return word_content(data, embedded=True).paragraphs
             if suffix in (".mht", ".mhtml"):
                 return html_content(_archived_page(data)).paragraphs
             if suffix == ".txt":
@@ -110,50 +115,22 @@ def _local(attributes: Attributes) -> Attributes:
 
 @dataclass
 class _Paragraph:
-    pieces: list[str] = field(default_factory=list)
-    marks: list[tuple[str, str, int]] = field(default_factory=list)
-    """A comment's mark: its kind, its id, and the number of pieces before it."""
+    pieces: list[str | Mark] = field(default_factory=list)
     runs_on: bool = False
     """Whether this draft lacks the paragraph's closing mark."""
 
 
-class _Draft:
-    def __init__(self) -> None:
-        self.done: list[str] = []
-        self.open = [_Paragraph()]  # One for the body, and one more inside each text box.
-        self.marks: dict[tuple[str, str], int] = {}
-        self.length = self.visible = 0
-
-    def add(self, text: str) -> None:
-        self.open[-1].pieces.append(text)
-        self.length += len(text)
-        require_draft_length(self.length)
-
-    def end_paragraph(self) -> None:
-        paragraph = self.open[-1]
-        self.add("\n")
-        counted = 0
-        for kind, comment, place in paragraph.marks:
-            self.visible = self.marks[kind, comment] = self.visible + visible("".join(paragraph.pieces[counted:place]))
-            counted = place
-        self.visible += visible("".join(paragraph.pieces[counted:]))
-        self.done.append("".join(paragraph.pieces)[:-1])
-        self.open[-1] = _Paragraph()
-
-    def content(self, comments: dict[str, str], unread: set[str]) -> Content:
-        placed = []
-        for comment, text in comments.items():
-            start, end, mark = (self.marks.get((kind, comment)) for kind in _COMMENT_MARKS)
-            placed.append(Comment(text, start, mark if end is None else end))
-        return Content(self.done, placed, sorted(unread))
-
-
 class _Body:
-    def __init__(self, embedded: Callable[[str], list[str]]) -> None:
-        self.embedded = embedded
-        self.drafts = _Draft(), _Draft()
-        self.open: list[tuple[str, frozenset[int]]] = [("", frozenset({_OLD, _NEW}))] * 3
-        """The open elements, each with the drafts that its text belongs to."""
+    """One draft's text. `absent` names the tracked changes that are no part of it."""
+
+    def __init__(self, package: _Package, absent: tuple[str, ...]) -> None:
+        self.package, self.absent = package, absent
+        self.open = [("", True)] * 3
+        """The open elements, each with whether its text is in the draft."""
+        self.unfinished = [_Paragraph()]  # One for the body, and one more inside each text box.
+        self.paragraphs: list[str] = []
+        self.marks: dict[Mark, int] = {}
+        self.length = self.visible = 0
         self.comments: dict[str, str] = {}
         self.comment = self.font = ""
         self.equation: TreeBuilder | None = None
@@ -163,37 +140,32 @@ class _Body:
 
     def start(self, tag: str, attributes: Attributes) -> None:
         name = tag.rpartition(" ")[2]
-        parent, drafts = self.open[-1]
+        (owner, _), (parent, shown) = self.open[-2:]
         if len(self.open) > _DEPTH:
             raise RecordError(f"its XML nests deeper than the limit of {_DEPTH} levels. Save it again.")
         if name == "oMath" and not self.equation:
             self.equation, self.equation_depth = TreeBuilder(), len(self.open)
         if name in _COMMENT_MARKS:
-            for draft in self.drafts:
-                draft.open[-1].marks.append((name, _local(attributes).get("id", ""), len(draft.open[-1].pieces)))
+            self.unfinished[-1].pieces.append((name, _local(attributes).get("id", "")))
+        hides = name == "vanish" and owner == "r" and not {"0", "false", "off"} & set(attributes.values())
         if self.equation:
             self.equation.start(name, _local(attributes))
-        elif name in _NOT_TEXT:
-            drafts = frozenset()
-        elif name in _MISSING_FROM and parent == "rPr" and self.open[-2][0] == "pPr":
-            self.drafts[_MISSING_FROM[name]].open[-1].runs_on = True
-        elif name in _MISSING_FROM and parent in ("rPr", "trPr"):
-            self._narrow(frozenset({1 - _MISSING_FROM[name]}))
-        elif name in _MISSING_FROM:
-            drafts -= {_MISSING_FROM[name]}
-        elif name == "vanish" and self.open[-2][0] == "r" and not {"0", "false", "off"} & set(attributes.values()):
-            self._narrow(frozenset())
-        elif drafts:
-            self._element(name, parent, attributes)
+        elif name in self.absent and (owner, parent) == ("pPr", "rPr"):
+            self.unfinished[-1].runs_on = True
+        elif hides or (name in self.absent and parent in ("rPr", "trPr")):
+            self.open[-2] = owner, False  # The run or the table row that has this property.
+        elif name in self.absent or name in _NOT_TEXT:
+            shown = False
+        elif shown:
+            self._element(name, parent, owner, attributes)
         if name == "txbxContent":
-            for draft in self.drafts:
-                draft.open.append(_Paragraph())
-        self.open.append((name, drafts))
+            self.unfinished.append(_Paragraph())
+        self.open.append((name, shown))
 
-    def _element(self, name: str, parent: str, attributes: Attributes) -> None:
+    def _element(self, name: str, parent: str, owner: str, attributes: Attributes) -> None:
         if name == "r":
             self.font = ""
-        elif name == "rFonts" and self.open[-2][0] == "r":
+        elif name == "rFonts" and owner == "r":
             self.font = _local(attributes).get("ascii", "")
         elif name in _CHARACTERS and parent == "r":
             self._add(" " if {"page", "column"} & set(attributes.values()) else _CHARACTERS[name])
@@ -201,12 +173,11 @@ class _Body:
             sign = _local(attributes)
             self._add(symbol(sign.get("font", ""), int(sign["char"], 16)))
         elif name == "framePr" and _local(attributes).get("dropCap", "none") != "none":
-            for draft in self.drafts:  # The large first letter is a paragraph of its own.
-                draft.open[-1].runs_on = True
+            self.unfinished[-1].runs_on = True  # The large first letter is a paragraph of its own.
         elif name == "altChunk":
-            for paragraph in self.embedded(_local(attributes).get("id", "")):
+            for paragraph in self.package.embedded(_local(attributes).get("id", "")):
                 self._add(paragraph)
-                self._end_paragraph(self.open[-1][1])
+                self.end_paragraph()
         elif name == "comment":
             # The notes in a file that we returned are not comments from the teacher.
             ours = _local(attributes).get("author", "").startswith(OUR_AUTHOR)
@@ -217,47 +188,45 @@ class _Body:
             self.pictures = True
 
     def end(self, tag: str) -> None:
-        name, drafts = self.open.pop()
+        name, shown = self.open.pop()
         if self.equation:
             element = self.equation.end(name)
             if len(self.open) == self.equation_depth:
                 self.equation = None
-                for draft in drafts:
-                    absent = [change for change, lacking in _MISSING_FROM.items() if lacking == draft]
-                    self.drafts[draft].add(linear(element, absent))
+                self._add(linear(element, self.absent) if shown else "")
         elif name == "txbxContent":
-            for each in self.drafts:
-                each.open.pop()
+            self.unfinished.pop()
         elif name == "p":
-            self._end_paragraph(drafts)
+            self.end_paragraph(shown)
         elif name == "comment":
             if self.comment:
-                self.comments[self.comment] = "\n".join(self.drafts[_NEW].done)
-            self.drafts[_NEW].done.clear()
+                self.comments[self.comment] = "\n".join(self.paragraphs)
+            self.paragraphs.clear()
 
     def text(self, text: str) -> None:
+        name, shown = self.open[-1]
         if self.equation:
             self.equation.data(text)
-        elif self.open[-1][0] in ("t", "delText"):
+        elif shown and name in ("t", "delText"):
             self._add("".join(symbol(self.font, ord(sign)) for sign in text) if is_symbol_font(self.font) else text)
 
-    def finished(self) -> tuple[_Draft, _Draft]:
-        self._end_paragraph(frozenset({_OLD, _NEW}))
-        return self.drafts
-
-    def _end_paragraph(self, drafts: frozenset[int]) -> None:
-        for number, draft in enumerate(self.drafts):
-            if number in drafts and not draft.open[-1].runs_on:
-                draft.end_paragraph()
-            draft.open[-1].runs_on = False
-
-    def _narrow(self, drafts: frozenset[int]) -> None:
-        """Apply a property to the run or the table row that has it."""
-        name, before = self.open[-2]
-        self.open[-2] = name, before & drafts
+    def end_paragraph(self, shown: bool = True) -> None:
+        paragraph = self.unfinished[-1]
+        if paragraph.runs_on or not shown:
+            paragraph.runs_on = False
+            return
+        self._add("\n")
+        for piece in paragraph.pieces:
+            if isinstance(piece, str):
+                self.visible += visible(piece)
+            else:
+                self.marks[piece] = self.visible
+        self.paragraphs.append("".join(piece for piece in paragraph.pieces[:-1] if isinstance(piece, str)))
+        self.unfinished[-1] = _Paragraph()
 
     def _add(self, text: str) -> None:
-        if UNREADABLE in text and self.open[-1][1]:
+        if UNREADABLE in text:
             self.unread.add(f"a symbol, shown as {UNREADABLE}")
-        for draft in self.open[-1][1]:
-            self.drafts[draft].add(text)
+        self.unfinished[-1].pieces.append(text)
+        self.length += len(text)
+        require_draft_length(self.length)
