@@ -12,7 +12,7 @@ from revtools.classroom.gradebook import DRAFT_COLUMNS
 from revtools.classroom.scores import SCORE_WORDS, Score, score_fields, score_in
 from revtools.classroom.strangers import without_strangers
 from revtools.classroom.writers import NAME_COLUMNS, Claim, name_in, name_writers
-from revtools.errors import RecordError, RevtoolsError, log
+from revtools.errors import RecordError, log
 from revtools.readers.given import given_in, is_given_column
 from revtools.readers.students import names_student
 from revtools.readers.tables import Table, TableRow, first_of, is_blank, read_table
@@ -40,11 +40,8 @@ def read_draft_tables(paths: Sequence[Path], encoding: str | None, trust_names: 
     name_writers(claim for layout in layouts for claim in layout.claims)
     seen: set[str] = set()
     for layout in layouts:
-        record = None
-        for record in without_strangers((each, vouched or trust_names) for each, vouched in layout.pairs(seen)):
-            yield record
-        if record is None:
-            raise RevtoolsError(f"{layout.table.name} holds no pair of drafts. Give each writer at least two.")
+        if_none = f"{layout.table.name} holds no pair of drafts. Give each writer at least two."
+        yield from without_strangers(layout.pairs(seen), trust_names, if_none)
 
 
 def _draft_columns(keys: list[str]) -> list[str]:
@@ -95,17 +92,11 @@ class _Wide:
         self.scores = _score_columns(self.drafts, scored)
         self.used = {*self.drafts, *self.scores.values(), "id", "writer", "drafts"}
         series = first_of(keys, _SERIES_COLUMNS)
-        self.claims = [
-            Claim(
-                table,
-                row,
-                (row.cells.get(series, ""), row.cells.get("drafts") or "1-2"),
-                _about_writer(row, self.used),
-                row.cells[self.drafts[0]],
-                name_in(row.cells),
-            )
-            for row in table.rows
-        ]
+        self.claims = []
+        for row in table.rows:
+            claimed = row.cells.get(series, ""), row.cells.get("drafts") or "1-2"
+            about, first_draft = _about_writer(row, self.used), row.cells[self.drafts[0]]
+            self.claims.append(Claim(table, row, claimed, about, name_in(row.cells), first_draft))
 
     def pairs(self, seen: set[str]) -> Iterator[tuple[Record, bool]]:
         for claim in self.claims:
@@ -169,15 +160,8 @@ class _Long:
         self.draft, self.text = first_of(keys, DRAFT_COLUMNS), first_of(keys, _TEXT_COLUMNS)
         self.score = first_of(keys, ("score", "points", "mark", "total", "total_score"))
         self.by_id = list(filter(names_student, keys)) == ["id"]
-        self.used = {
-            first_of(keys, (*NAME_COLUMNS, "name")),
-            self.draft,
-            self.text,
-            self.score,
-            "writer",
-            "id",
-            "drafts",
-        }
+        named_by = first_of(keys, (*NAME_COLUMNS, "name"))
+        self.used = {named_by, self.draft, self.text, self.score, "writer", "id", "drafts"}
         self.faults: list[Record] = []
         rows = [row for row in table.rows if self._is_usable(row)]
         self.numbers = numbered_drafts(table, [(self._name(row), row.cells[self.draft]) for row in rows])
@@ -188,18 +172,14 @@ class _Long:
         for row in rows if self.series else ():
             name = self._name(row)
             row.cells[self.series] = titles[name] = row.cells[self.series] or titles.get(name, "")
-        uses = {(row.cells.get(self.series, ""), self._number(row)) for row in rows}
+        uses = set(map(self._round, rows))
         self.series = "" if len(uses) == len(dict(uses)) else self.series
         self.claims = [
-            Claim(
-                table,
-                row,
-                (row.cells.get(self.series, ""), self._number(row)),
-                _about_writer(row, self.used),
-                writer=self._name(row),
-            )
-            for row in rows
+            Claim(table, row, self._round(row), _about_writer(row, self.used), self._name(row)) for row in rows
         ]
+
+    def _round(self, row: TableRow) -> tuple[str, int]:
+        return row.cells.get(self.series, ""), self._number(row)
 
     def _name(self, row: TableRow) -> str:
         return row.cells["id"] if self.by_id else name_in(row.cells)

@@ -16,11 +16,10 @@ from revtools.errors import RecordError, RevtoolsError, UsageError, log
 from revtools.readers import jsonl, tables
 from revtools.readers.documents import Document, read_draft, read_tracked_drafts
 from revtools.readers.files import File, file_at, files_in, require_encoding
+from revtools.readers.given import AnyPath
 from revtools.readers.students import words_in
 from revtools.records import Record, pair_id
 from revtools.streams import failed, tidied
-
-AnyPath = str | PathLike[str]
 
 
 def read_drafts(
@@ -131,10 +130,7 @@ def _from_documents(files: list[File], encoding: str | None) -> Iterator[Record]
 def _from_folders(folders: list[Path], encoding: str | None, trust_names: bool) -> Iterator[Record]:
     if len(folders) < 2:
         raise UsageError(f"{folders[0]} is one round of drafts. Name a folder or zip for each round, oldest first.")
-    pairs, unpaired = pair_up([files_in(folder) for folder in folders])
-    for file, reason in unpaired:
-        log.warning(f"{file.name} is left out: {reason}.")
-    if not pairs:
+    if not (pairs := pair_up([files_in(folder) for folder in folders])):
         raise RevtoolsError("no student has a file in two folders in a row. Name each file after its student.")
     for writer, last in {pair.writer: pair.draft + 1 for pair in pairs}.items():
         if last < len(folders):
@@ -158,13 +154,5 @@ def _from_folders(folders: list[Path], encoding: str | None, trust_names: bool) 
             return failed(fields, "read", str(error))
         return fields | _texts(old, new) if old.text.strip() and new.text.strip() else None
 
-    def records() -> Iterator[Record]:
-        kept = None
-        for kept in without_strangers(
-            (found, pair.vouched or trust_names) for pair in pairs if (found := record(pair))
-        ):
-            yield kept
-        if kept is None:
-            raise RevtoolsError("every pair of drafts was left out. The warnings say why.")
-
-    return records()
+    found = ((each, pair.vouched) for pair in pairs if (each := record(pair)))
+    return without_strangers(found, trust_names, "every pair of drafts was left out. The warnings say why.")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from revtools.classroom.draft_names import (
@@ -55,7 +56,7 @@ class Gradebook:
         self.students = Students(self.who, in_canvas)
         self.cells: defaultdict[Student, list[tuple[int, TableRow, str]]] = defaultdict(list)
         """The draft, row and column of each score."""
-        self.warned: set[str] = set()
+        self._warn = cache(log.warning)  # Each message once, though a student has several pairs.
         draft_column = first_of(list(self.table.columns), DRAFT_COLUMNS)
         if draft_column and not any(is_draft_name(key) for key in self.table.columns if key != draft_column):
             self._add_long(rows, draft_column, columns)
@@ -88,11 +89,6 @@ class Gradebook:
         except RecordError as error:
             self._warn(f"{self.table.place(row)}: the score is left out: {error}")
             return None
-
-    def _warn(self, message: str) -> None:
-        if message not in self.warned:
-            self.warned.add(message)
-            log.warning(message)
 
     def _graded(self, key: str) -> bool:
         return "read only" not in self.possible.get(key, "")

@@ -1,8 +1,8 @@
 """Which files of two or more folders are one student's. A match that could be wrong is not made."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from revtools.classroom.dates import without_date
 from revtools.classroom.draft_names import without_draft_words
-from revtools.classroom.platforms import as_submitted, origin_of, without_index
-from revtools.errors import RecordError
+from revtools.classroom.platforms import Origin, as_submitted, origin_of, without_index
+from revtools.errors import RecordError, log
 from revtools.readers import documents
 from revtools.readers.files import File
 from revtools.readers.students import unaccented, words_in
+from revtools.records import grouped
 
 _LASTING_NUMBERS = {"canvas", "brightspace"}
 _LAST_DIGIT = re.compile(r"[ _.-]?(?<!\d)(\d)$")
@@ -74,13 +75,8 @@ class FilePair(NamedTuple):
     """An id joins the two, and not only a name."""
 
 
-class Unpaired(NamedTuple):
-    file: File
-    reason: str
-
-
-def pair_up(folders: Sequence[Sequence[File]]) -> tuple[list[FilePair], list[Unpaired]]:
-    """Pairs from each folder and the next, a student at a time, and the files that are in none."""
+def pair_up(folders: Sequence[Sequence[File]]) -> list[FilePair]:
+    """Pairs from each folder and the next, a student at a time. Each file that is in none gets a warning."""
     submissions = [_submissions(files) for files in folders]
     courses: dict[_Submission, list[tuple[int, _Submission, _Submission]]] = {}
     first_of: dict[_Submission, _Submission] = {}
@@ -89,51 +85,47 @@ def pair_up(folders: Sequence[Sequence[File]]) -> tuple[list[FilePair], list[Unp
             if len(old.essays) == len(new.essays) == 1:
                 first_of[new] = first_of.setdefault(old, old)
                 courses.setdefault(first_of[old], []).append((draft, old, new))
-    writers = _writers(list(courses), submissions)
-    pairs = [
-        FilePair(
-            writers[first],
-            old.number if old.system == "canvas" else None,
-            draft,
-            old.essays[0],
-            new.essays[0],
-            vouched=(old.is_id and new.is_id) or bool(old.number and old.number == new.number),
-        )
-        for first, course in courses.items()
-        for draft, old, new in course
-    ]
-    pairs.sort(key=lambda pair: ([word.zfill(12) if word.isdigit() else word for word in words_in(pair.writer)]))
-    used = {file.name for pair in pairs for file in (pair.old, pair.new)}
-    crowded = {_loose(one) for folder in submissions for one in folder if len(one.essays) > 1}
-    crowded |= {name for folder in submissions for name, count in Counter(map(_loose, folder)).items() if count > 1}
+    _warn_of_unpaired(submissions, first_of)
+    pairs = []
+    for first, writer in _writers(list(courses), submissions).items():
+        for draft, old, new in courses[first]:
+            student_id = old.number if old.system == "canvas" else None
+            vouched = (old.is_id and new.is_id) or bool(old.number and old.number == new.number)
+            pairs.append(FilePair(writer, student_id, draft, old.essays[0], new.essays[0], vouched))
+    pairs.sort(key=lambda pair: [word.zfill(12) if word.isdigit() else word for word in words_in(pair.writer)])
+    return pairs
 
-    def reason(submission: _Submission) -> str:
-        if submission in first_of:
-            return "the student's essay is another file"
-        if not submission.words:
-            return "its name does not say whose it is. Rename it after the student"
-        if _loose(submission) in crowded:
-            return f"ambiguous, as one folder has several files for {submission.name!r}. Remove or rename some"
-        return "it has no partner in the folder before or after"
 
-    unpaired = [
-        Unpaired(file, reason(one)) for folder in submissions for one in folder for file in one.files
-        if file.name not in used and (file in one.essays or not _is_typed(file) or _length(file))
-    ]  # fmt: skip
-    return pairs, unpaired
+def _warn_of_unpaired(folders: list[list[_Submission]], paired: Collection[_Submission]) -> None:
+    everyone = [one for folder in folders for one in folder]
+    used = {one.essays[0].name for one in paired}
+    crowded = _repeated(folders, _loose) | {_loose(one) for one in everyone if len(one.essays) > 1}
+    for one in everyone:
+        if one in paired:
+            reason = "the student's essay is another file"
+        elif not one.words:
+            reason = "its name does not say whose it is. Rename it after the student"
+        elif _loose(one) in crowded:
+            reason = f"ambiguous, as one folder has several files for {one.name!r}. Remove or rename some"
+        else:
+            reason = "it has no partner in the folder before or after"
+        for file in one.files:
+            if file.name not in used and (file in one.essays or not _is_typed(file) or _length(file)):
+                log.warning(f"{file.name} is left out: {reason}.")
+
+
+def _repeated(folders: list[list[_Submission]], key: Callable[[_Submission], Hashable]) -> set[Hashable]:
+    """The keys that any one folder has more than once."""
+    return {value for folder in folders for value, count in Counter(map(key, folder)).items() if count > 1}
 
 
 def student_of(file: File) -> str:
-    return _identify(file).name
+    return _identify(file, origin_of(file)).name
 
 
-def _identify(file: File) -> _Submission:
-    if origin := origin_of(file):
+def _identify(file: File, origin: Origin | None) -> _Submission:
+    if origin:
         return _Submission(origin.name, origin.platform, origin.number, is_id=not origin.number)
-    return _by_own_name(file)
-
-
-def _by_own_name(file: File) -> _Submission:
     parts = map(without_draft_words, file.path.with_name(file.path.stem or "_").parts)
     return _Submission("/".join(filter(None, parts)))
 
@@ -141,12 +133,11 @@ def _by_own_name(file: File) -> _Submission:
 def _submissions(files: Sequence[File]) -> list[_Submission]:
     found: dict[Hashable, _Submission] = {}
     files = list(map(as_submitted, without_index(files)))
-    identified = list(map(_identify, files))
+    identified = [_identify(file, origin_of(file)) for file in files]
     canvas = [(one.name, one.number) for one in identified if one.system == "canvas"]
     # If "cars_2027_0915_" opens every name, it is a title and a date, and only looks like Canvas's.
-    lookalike = len(canvas) == len(files) > 1 and len(set(canvas)) == 1
-    if lookalike:
-        identified = list(map(_by_own_name, files))
+    if len(canvas) == len(files) > 1 and len(set(canvas)) == 1:
+        identified = [_identify(file, None) for file in files]
     # A digit that ends nearly every name is the draft's number, as in "ana_1" and "ben_1".
     endings = {one.name: match for one in identified if not one.system and (match := _LAST_DIGIT.search(one.name))}
     counts = Counter(match[1] for match in endings.values())
@@ -187,11 +178,9 @@ def _matches(earlier: list[_Submission], later: list[_Submission]) -> Iterator[t
         return any(not word.isdigit() or len(word) > 3 for word in words) and tuple(words)
 
     def unique(key: Callable[[_Submission], Hashable]) -> list[tuple[_Submission, _Submission]]:
-        holders: defaultdict[Hashable, tuple[list[_Submission], list[_Submission]]] = defaultdict(lambda: ([], []))
-        for side, folder in enumerate((earlier, later)):
-            for one in folder:
-                holders[key(one)][side].append(one)
-        return [(olds[0], news[0]) for value, (olds, news) in holders.items() if value and len(olds) == len(news) == 1]
+        olds, news = grouped(earlier, key), grouped(later, key)
+        alone = (value for value in olds if value and len(olds[value]) == len(news.get(value, ())) == 1)
+        return [(olds[value][0], news[value][0]) for value in alone]
 
     found = unique(lambda one: one.words and (one.words, one.number))
     found += [pair for pair in unique(lambda one: one.system == "canvas" and one.number) if _renamed(*pair)]
@@ -238,10 +227,7 @@ def _writers(firsts: list[_Submission], folders: list[list[_Submission]]) -> dic
     titles: dict[_Submission, frozenset[str]] = {}
     for folder in folders:
         titles |= dict.fromkeys(folder, frozenset(word for _, word in _title_words(folder)))
-    namesakes = Counter((index, one.words) for index, folder in enumerate(folders) for one in folder)
-    shared = {words for (_, words), count in namesakes.items() if count > 1}
-
-    crowds = {key for folder in folders for key, count in Counter(map(_own_folder, folder)).items() if count > 1}
+    shared, crowds = _repeated(folders, lambda one: one.words), _repeated(folders, _own_folder)
 
     def short(one: _Submission) -> str:
         if one.system:

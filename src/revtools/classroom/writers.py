@@ -9,7 +9,7 @@ from pathlib import PurePath
 from revtools.errors import log
 from revtools.readers.students import ID_COLUMN, NAME_COLUMN, Cells, cell_under, full_name
 from revtools.readers.tables import Table, TableRow
-from revtools.records import pair_id
+from revtools.records import grouped, pair_id
 
 NAME_COLUMNS = ("writer", "student", "author", "student_name")
 _GROUP_COLUMNS = ("class", "section", "period", "class_period", "teacher", "school")
@@ -27,9 +27,9 @@ class Claim:
     round: Hashable
     others: Cells
     """The cells that are no text, score or draft number."""
+    writer: str
     first_draft: str | None = None
     """Only in a row that holds whole pairs, and so can stand alone."""
-    writer: str = ""
     vouched: bool = False
     """The writer is known by an id."""
 
@@ -41,11 +41,8 @@ def name_in(cells: Cells) -> str:
 
 def name_writers(claims: Iterable[Claim]) -> None:
     """`writer` comes as the name in the row. Namesakes each leave with a tag, as in "Alex (7B)"."""
-    by_name: dict[str, list[Claim]] = {}
-    for claim in claims:
-        if claim.writer:
-            by_name.setdefault(_folded(claim.writer), []).append(claim)
-    for namesakes in by_name.values():
+    named = (claim for claim in claims if claim.writer)
+    for namesakes in grouped(named, lambda claim: _folded(claim.writer)).values():
         name = namesakes[0].writer
         people = [
             (", ".join(filter(None, (tag, more))), rows)
@@ -115,13 +112,12 @@ def _by_round(name: str, claims: list[Claim]) -> list[tuple[str, list[Claim]]]:
         return list(splits[0][1].items())
     if claims[0].first_draft is None:
         return [("", claims)]
-    same = _is_id(name) or _share_an_id(claims)
-    log.warning(
-        f"{claims[-1].table.place(claims[-1].row)}: {name} has an earlier row too, and is taken for "
-        + ("the same writer. If they are two, add a column `class`." if same else "another writer. ")
-        + ("" if same else "If they are one, add a column `student id` or `assignment`.")
-    )
-    return [("", claims)] if same else [("", [claim]) for claim in claims]
+    earlier = f"{claims[-1].table.place(claims[-1].row)}: {name} has an earlier row too, and is taken for"
+    if _is_id(name) or _share_an_id(claims):
+        log.warning(f"{earlier} the same writer. If they are two, add a column `class`.")
+        return [("", claims)]
+    log.warning(f"{earlier} another writer. If they are one, add a column `student id` or `assignment`.")
+    return [("", [claim]) for claim in claims]
 
 
 def _most_in_one_round(claims: Iterable[Claim]) -> int:
@@ -129,12 +125,11 @@ def _most_in_one_round(claims: Iterable[Claim]) -> int:
 
 
 def _split(claims: list[Claim], column: str) -> dict[str, list[Claim]]:
-    parts: dict[str, list[Claim]] = {}
-    for claim in claims:
-        parts.setdefault(claim.table.name if column == _FILE else claim.others.get(column, ""), []).append(claim)
     if column == _FILE:
+        parts = grouped(claims, lambda claim: claim.table.name)
         short = {PurePath(name).stem: rows for name, rows in parts.items()}
         return short if len(short) == len(parts) else parts
+    parts = grouped(claims, lambda claim: claim.others.get(column, ""))
     return parts if all(0 < len(cell) <= _LONGEST_TAG for cell in parts) else {}
 
 
