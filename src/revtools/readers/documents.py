@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from revtools.errors import RecordError, log
-from revtools.readers.content import Comment, Content, anchored
+from revtools.readers.content import Content, anchored
 from revtools.readers.files import OLD_OFFICE_START, ZIP_START, File, decode, naming, require_draft_length
 from revtools.readers.google_text import without_notes
 
@@ -46,7 +46,6 @@ def read_tracked_drafts(file: File) -> tuple[Document, Document]:
 
 
 def _document(content: Content | str, file: File) -> Document:
-    comments: Sequence[Comment]
     text, comments = (content, ()) if isinstance(content, str) else (_joined(content.paragraphs), content.comments)
     require_draft_length(len(text))
     if isinstance(content, str) or (file.path.suffix.lower() in _MARKDOWN and not comments):

@@ -53,17 +53,14 @@ def parsing(kind: str) -> Iterator[None]:
 
 def read_bytes(path: Path) -> bytes:
     """The content of a file or a pipe."""
-    data = io.BytesIO()
     try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise RecordError(_TOO_BIG)
         with path.open("rb") as stream:
-            while chunk := stream.read(2**20):
-                if data.write(chunk) and data.tell() > limits.FILE_BYTES:
-                    raise RecordError(_TOO_BIG)
+            data = stream.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise RecordError(f"{error.strerror}. Check the path and its permissions.") from None
-    return data.getvalue()
+    if len(data) > limits.FILE_BYTES:
+        raise RecordError(_TOO_BIG)
+    return data
 
 
 def require_draft_length(characters: int) -> None:

@@ -107,8 +107,6 @@ class _Note:
     comment: Comment
     place: str
     draft: int | None = None
-    marked_text: str | None = None
-    """The essay, if the comment stood in its margin."""
     used: bool = False
 
 
@@ -123,6 +121,8 @@ class Assignment:
         self._sources = [_text_of(source, "--source") for source in sources]
         self._students = Students([])
         self._notes: dict[Student | None, list[_Note]] = {}
+        self._marked_copy: str | None = None
+        """The essay, if the comments stood in its margin."""
         if isinstance(comments, str | os.PathLike):
             self._read_comments(Path(comments))
         elif comments is not None:
@@ -148,20 +148,16 @@ class Assignment:
             )
 
     def _comments_on(self, record: Record) -> Iterator[Comment]:
-        found = self._students.writing(record) if self._students.columns else ()
-        own = self._notes.get(next(iter(found)), []) if len(found) == 1 else []
+        if self._marked_copy is not None and not are_copies(self._marked_copy, record["old"]):
+            return
+        # Either every comment names its student, or none does.
+        writers = self._students.writing(record) if self._students.columns else {None}
         draft = (draft_numbers(record) or (1,))[0]
-        fits: dict[str, bool] = {}
-        for note, named in [*((note, True) for note in own), *((note, False) for note in self._notes.get(None, ()))]:
+        for note in self._notes.get(next(iter(writers)), ()) if len(writers) == 1 else ():
             comment = _placed(note.comment, record["old"])
-            if (marked := note.marked_text) is not None:
-                if marked not in fits:
-                    fits[marked] = are_copies(marked, record["old"])
-                belongs = fits[marked]
-            else:
-                # Words that a comment quotes say whose it is, where no name does.
-                belongs = draft == (note.draft or 1) and (named or "quote" not in note.comment or "start" in comment)
-            if belongs:
+            # Words that a comment quotes say whose it is, where no name does.
+            fits = self._students.columns or "quote" not in note.comment or "start" in comment
+            if self._marked_copy is not None or (fits and draft == (note.draft or 1)):
                 note.used = True
                 yield comment
 
@@ -174,9 +170,10 @@ class Assignment:
         elif jsonl.holds_records(path):
             self._add_objects(_json_objects(path), path)
         elif (document := documents.read_draft(files.file_at(path))).comments:
+            self._marked_copy = document.text
             for comment in document.comments:
                 quote = {"quote": document.text[comment["start"] : comment["end"]]} if "start" in comment else {}
-                self._notes.setdefault(None, []).append(_Note(comment | quote, str(path), marked_text=document.text))
+                self._notes.setdefault(None, []).append(_Note(comment | quote, str(path)))
         else:
             self._notes[None] = [_Note(comment, str(path)) for comment in _comments_in(document.text)]
         if not any(self._notes.values()):

@@ -69,11 +69,9 @@ class Students:
         """With `once`, rows that name the student alike are one student's."""
         who = {key: cells[key] for key in self.columns}
         groups = (cell for key, cell in cells.items() if key in ("class", "section", "period"))
-        if once and (known := self._by_cells.get(same := (*who.values(), *groups))):
-            return known
-        student = Student(cells)
-        if once:
-            self._by_cells[same] = student
+        if (same := (*who.values(), *groups)) in self._by_cells and once:
+            return self._by_cells[same]
+        student = self._by_cells[same] = Student(cells)
         parts = cell_under(LAST_NAME_COLUMN, who), cell_under(FIRST_NAME_COLUMN, who)
         names = [name for name in who.values() if name not in parts]
         names += [name.partition("@")[0] for name in names if "@" in name]

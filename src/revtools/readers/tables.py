@@ -136,10 +136,8 @@ def read_columns(path: Path, *headings: str, sheet: str | None = None) -> Table:
 def _rows(path: Path, keys: list[str], lines: _Lines, in_excel: bool) -> Iterator[TableRow]:
     with files.naming(path):
         for number, cells in lines:
-            if (
-                all(key_of(cell[:200]) == key.partition("#")[0] for cell, key in zip(cells, keys, strict=False))
-                and len(cells) > 1
-            ):
+            as_headings = (key_of(cell[:200]) == key.partition("#")[0] for cell, key in zip(cells, keys, strict=False))
+            if len(cells) > 1 and all(as_headings):
                 continue  # Tables that were pasted together repeat the header.
             fault = None
             if not in_excel and any(cells[len(keys) :]):

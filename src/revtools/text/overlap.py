@@ -8,8 +8,6 @@ _WORDS_TO_TELL = 20
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 
-Phrases = set[tuple[str, str, str]]
-
 
 def have_much_in_common(one: str, other: str) -> bool:
     """Texts that are too short to tell get the benefit of the doubt."""
@@ -23,6 +21,6 @@ def are_copies(one: str, other: str) -> bool:
     return len(few & many) >= 0.9 * len(many)
 
 
-def _phrases(text: str) -> Phrases:
+def _phrases(text: str) -> set[tuple[str, str, str]]:
     words = ["", *_WORD.findall(text.casefold()), ""]
     return set(zip(words, words[1:], words[2:], strict=False))
