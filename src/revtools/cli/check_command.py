@@ -71,7 +71,7 @@ def command(
     if settings["device"] == "cpu" and not (dry_run or settings["llm"] or settings["purpose_model"]):
         from revtools.models.cross_encoder import bundled_cross_encoder
 
-        bundled_cross_encoder("cpu").open_ahead()  # The other imports take as long.
+        bundled_cross_encoder("cpu").network()  # It loads during the other imports.
     with _warnings([*(paths or ()), settings["scores"]]) as remarks:
         source = inputs.source(paths, "check", settings, dry_run and not estimate)
         check = partial(revtools.check, contexts=DRAFT_KINDS if jsonl else (), dry_run=estimate, **settings)

@@ -1,17 +1,14 @@
 """The bundled cross-encoder: nli-deberta-v3-xsmall, taught to read a revision together with what stands around it."""
 
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, cached_property
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from revtools.labels import CODES, PURPOSES
-from revtools.models import store
 from revtools.models.cross_tokens import (
     ATTENTION_HEADS,
     EFFECTS,
@@ -21,10 +18,9 @@ from revtools.models.cross_tokens import (
     marked_tokens,
 )
 from revtools.models.heads import Array, softmax
-from revtools.models.onnx_session import cores, open_session
+from revtools.models.network_folder import NetworkFolder, cores, open_session
 from revtools.models.passages import Edit, Passage
 
-FOLDER = store.BUNDLED / "judge"
 Network = Callable[[Sequence[MarkedTokens]], list[Array]]
 
 
@@ -39,36 +35,10 @@ class Opinion(NamedTuple):
     """That each of the passage's sentences, and last the thesis, is the one that it serves or repeats."""
 
 
-class CrossEncoder:
-    def __init__(self, folder: Path = FOLDER, torch_device: str | None = None) -> None:
-        """It runs on the CPU in ONNX Runtime, unless torch is to run it on some device. Files open on first use."""
-        self.folder, self._torch_device, self._lock = folder, torch_device, threading.Lock()
-        self._opening: Future[Network] | None = None
+class CrossEncoder(NetworkFolder[Network]):
+    target = "judge"
 
-    @cached_property
-    def card(self) -> store.Card:
-        with store.opened(self.folder, "judge") as card:
-            return card
-
-    @cached_property
-    def name(self) -> str:
-        return store.identity(self.folder, self.card)
-
-    def open_ahead(self) -> None:
-        """Start on the network, which loads without Python's lock, while the caller does other work."""
-        self._opening = self._opening or ThreadPoolExecutor(1).submit(self._network, self._file("network.onnx"))
-
-    def _file(self, name: str) -> Path:
-        """One that the card has vouched for."""
-        return {each: self.folder / each for each in self.card["files"]}[name]
-
-    @cached_property
-    def _parts(self) -> tuple[Tokenizer, Network, dict[str, Array]]:
-        self.open_ahead()
-        with np.load(self._file("readout.npz")) as readout:
-            return Tokenizer.from_file(str(self._file("tokenizer.json"))), self._opening.result(), dict(readout)
-
-    def _network(self, file: Path) -> Network:
+    def _open(self, file: Path) -> Network:
         if self._torch_device:
             from revtools.models.cross_network import TorchCrossNetwork
 
@@ -90,21 +60,20 @@ class CrossEncoder:
 
     def knows(self, word: str) -> bool:
         """Whether a word is spelt right, as far as its vocabulary can tell."""
-        return any(self._parts[0].token_to_id(f"▁{each}") is not None for each in (word, word.title()))
+        return any(self.tokenizer.token_to_id(f"▁{each}") is not None for each in (word, word.title()))
 
     def read(self, inputs: Sequence[Edit | Passage]) -> list[dict[int, Opinion]]:
         """For each passage, opinions by the place of each revised sentence. An edit's one opinion has place 0."""
         if not inputs:
             return []
-        with self._lock:
-            tokenizer, network, readout = self._parts
-        tokens = {each: marked_tokens(tokenizer, each) for each in inputs}
+        network = self.network()
+        tokens = {each: marked_tokens(self.tokenizer, each) for each in inputs}
         longest_first = sorted(tokens, key=lambda each: -len(tokens[each].ids))  # Keeps all cores busy to the end.
         opinions = {}
         for start in range(0, len(longest_first), 256):  # Bounds the states that are held at once.
             batch = longest_first[start : start + 256]
-            for each, states in zip(batch, network([tokens[each] for each in batch]), strict=True):
-                opinions[each] = _opinions(each, tokens[each], states, readout)
+            for each, states in zip(batch, network.result()([tokens[each] for each in batch]), strict=True):
+                opinions[each] = _opinions(each, tokens[each], states, self._readout)
         return [opinions[each] for each in inputs]
 
 
@@ -137,4 +106,4 @@ def _opinions(
 
 @cache
 def bundled_cross_encoder(device: str) -> CrossEncoder:
-    return CrossEncoder(FOLDER, None if device == "cpu" else device)
+    return CrossEncoder(torch_device=None if device == "cpu" else device)

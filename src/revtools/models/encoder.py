@@ -1,6 +1,5 @@
 """What an encoder is, and the bundled one: all-MiniLM-L6-v2, taught further to see arguments and edits."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Sequence
@@ -15,7 +14,7 @@ from tokenizers import Tokenizer
 
 from revtools.models import store
 from revtools.models.heads import Array, Head, load_heads
-from revtools.models.onnx_session import cores, open_session
+from revtools.models.network_folder import NetworkFolder, cores, open_session
 from revtools.models.tokens import REMOVED, Tokens, edit_tokens, sentence_tokens
 
 Input = str | tuple[str, str]
@@ -23,7 +22,6 @@ Input = str | tuple[str, str]
 Network = Callable[[Array, Array, Array], Array]
 """From token ids, token types and lengths to a vector for each token."""
 
-FOLDER = store.BUNDLED / "encoder"
 _REMEMBERED = 4096  # Enough for the stages of one process to share their work on a pair.
 _TOKENS_A_BATCH = 384
 
@@ -77,62 +75,35 @@ class Encoder(ABC):
             return load_heads(store.BUNDLED / "parts" / "heads.npz")["parts"]
 
 
-class OnnxEncoder(Encoder):
-    """A folder like the bundled encoder's. Nothing is opened until it is needed."""
+class OnnxEncoder(NetworkFolder[Network], Encoder):
+    """A folder like the bundled encoder's."""
 
-    def __init__(self, folder: Path = FOLDER, torch_device: str | None = None) -> None:
-        """It runs on the CPU in ONNX Runtime, unless torch is to run it on some device."""
-        self.folder, self._torch_device = folder, torch_device
+    target = "encoder"
+
+    def __init__(self, folder: Path | None = None, torch_device: str | None = None) -> None:
+        super().__init__(folder, torch_device)
         self._padding, self._threads = (32, 1) if torch_device else (4, cores())
         self._known: OrderedDict[Input, Array] = OrderedDict()
-        self._lock = threading.Lock()
-
-    @cached_property
-    def _card(self) -> store.Card:
-        with store.opened(self.folder, "encoder") as card:  # Refuses damaged files.
-            return card
-
-    @cached_property
-    def name(self) -> str:
-        return store.identity(self.folder, self._card)
 
     @cached_property
     def signals(self) -> tuple[str, ...]:
-        return tuple(self._card["signals"])
+        return tuple(self.card["signals"])
 
-    @cached_property
-    def trained_on(self) -> Collection[str]:
-        return frozenset(self._card["training"]["drafts"])
+    def _open(self, file: Path) -> Network:
+        if self._torch_device:
+            from revtools.models.encoder_torch import TorchNetwork
 
-    @cached_property
-    def _files(self) -> dict[str, Path]:
-        """Those that the card has vouched for."""
-        return {name: self.folder / name for name in self._card["files"]}
-
-    @cached_property
-    def tokenizer(self) -> Tokenizer:
-        return Tokenizer.from_file(str(self._files["tokenizer.json"]))
-
-    @cached_property
-    def _readout(self) -> dict[str, Array]:
-        with np.load(self._files["readout.npz"]) as readout:
-            return dict(readout)
-
-    @cached_property
-    def _network(self) -> Network:
-        if not self._torch_device:
-            return _onnx_network(self._files["network.onnx"])
-        from revtools.models.encoder_torch import TorchNetwork
-
-        return TorchNetwork(self._files["network.onnx"], self._torch_device)
+            return TorchNetwork(file, self._torch_device)
+        session = open_session(file)
+        return lambda ids, types, lengths: session.run(None, {"ids": ids, "types": types, "lengths": lengths})[0]
 
     def knows(self, word: str) -> bool:
         return self.tokenizer.token_to_id(word) is not None
 
     def read(self, inputs: Sequence[Input]) -> Encoding:
         with self._lock:
-            rows, network = {each: self._known[each] for each in inputs if each in self._known}, self._network
-        rows |= self._encode(network, [each for each in dict.fromkeys(inputs) if each not in rows])
+            rows = {each: self._known[each] for each in inputs if each in self._known}
+        rows |= self._encode([each for each in dict.fromkeys(inputs) if each not in rows])
         with self._lock:
             self._known.update(rows)
             while len(self._known) > _REMEMBERED:
@@ -145,14 +116,15 @@ class OnnxEncoder(Encoder):
         with self._lock:
             self._known.clear()
 
-    def _encode(self, network: Network, inputs: list[Input]) -> dict[Input, Array]:
+    def _encode(self, inputs: list[Input]) -> dict[Input, Array]:
+        network = self.network()
         tokens = {each: tokens_of(self.tokenizer, each) for each in inputs}
 
         def width(each: Input) -> int:
             return -(-len(tokens[each].ids) // self._padding) * self._padding
 
         def run(batch: list[Input]) -> list[tuple[Input, Array]]:
-            states = network(*padded([tokens[each] for each in batch], width(batch[0])))
+            states = network.result()(*padded([tokens[each] for each in batch], width(batch[0])))
             return [(each, self._pooled(each, tokens[each], own)) for each, own in zip(batch, states, strict=True)]
 
         batches = []
@@ -189,14 +161,4 @@ def padded(batch: Sequence[Tokens], width: int) -> tuple[Array, Array, Array]:
 
 @cache
 def bundled_encoder(device: str) -> OnnxEncoder:
-    return OnnxEncoder(FOLDER, None if device == "cpu" else device)
-
-
-def _onnx_network(file: Path) -> Network:
-    session = open_session(file)
-
-    def network(ids: Array, types: Array, lengths: Array) -> Array:
-        states: Array = session.run(None, {"ids": ids, "types": types, "lengths": lengths})[0]
-        return states
-
-    return network
+    return OnnxEncoder(torch_device=None if device == "cpu" else device)

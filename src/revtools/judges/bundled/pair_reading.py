@@ -53,7 +53,7 @@ class PairReading:
 
     def _edits(self) -> dict[int, Fields]:
         """The modifications, and each deletion and addition that prove to be one sentence."""
-        revisions, found = self.revisions, {}
+        revisions, found = self.revisions, dict[int, Fields]()
         twins = self.counterparts.possible_twins() if self.pair.may_have_twins else {}
         sides = {number: number for number, each in revisions.items() if each["op"] == "modify"} | twins
         edits = [self._edit(revisions[old], revisions[new]) for old, new in sides.items()]

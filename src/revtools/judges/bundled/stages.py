@@ -27,7 +27,6 @@ class _Bundled(Judge):
     def __init__(self, device: str, network: CrossEncoder | None = None) -> None:
         self.device, self.network = device, network or bundled_cross_encoder(device)
         self.card = self.network.card
-        self._trained_on = frozenset(self.card["training"]["drafts"])
 
     def explaining(self) -> Self:
         self.explains = True
@@ -43,7 +42,7 @@ class _Bundled(Judge):
         return Judgement(found, self.provenance(pair), {"thesis": thesis} if thesis else {})
 
     def provenance(self, pair: Pair) -> Fields:
-        trained_on = not self._trained_on.isdisjoint(fingerprints(pair.record))
+        trained_on = not self.network.trained_on.isdisjoint(fingerprints(pair.record))
         return {"model": self.network.name, "trained_on": trained_on or None, "device": self.device}
 
 
