@@ -21,8 +21,8 @@ Unchecked = Annotated[_T, Any]
 Two = Annotated[list[_T], Check(min_length=2, max_length=2)]
 Index = Annotated[int, Check(ge=0, lt=2**31)]
 Share = Annotated[float, Check(ge=0, le=1)]
-Score = Annotated[float, Check(allow_inf_nan=False)]
-Name = Annotated[str | int, Check(custom_error_type="name", custom_error_message="Input should be a string")]
+Finite = Annotated[float, Check(allow_inf_nan=False)]
+Identifier = Annotated[str | int, Check(custom_error_type="name", custom_error_message="Input should be a string")]
 Text = Annotated[str, Check(max_length=limits.DRAFT_CHARACTERS)]
 
 Operation = Literal["add", "delete", "modify"]
@@ -184,13 +184,13 @@ class Record(TypedDict, total=False):
 
     old: Required[Text]
     new: Required[Text]
-    id: Name | None
-    writer: Name | None
+    id: Identifier | None
+    writer: Identifier | None
     student_id: Unchecked[str]
     topic: Unchecked[str]
     drafts: Unchecked[str]
-    old_score: Score | None
-    new_score: Score | None
+    old_score: Finite | None
+    new_score: Finite | None
     old_grade: Unchecked[str]
     new_grade: Unchecked[str]
     score_range: Unchecked[list[float]]

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from revtools.alignment.gaps import Gap
+from revtools.labels import POSITIONS
 from revtools.records import Record, paragraphs, sentences
 from revtools.text.body import in_body, main_paragraphs
 from revtools.text.normalise import plain
 
-_NAMES = ("beg", "mid", "end")
 _BEG, _MID, _END = range(3)
 
 
@@ -33,7 +33,7 @@ def positions(
         return min(max(old.position(index), new.position(gap.after)), new.position(gap.before))
 
     return [
-        _NAMES[new.position(each["new_index"][0]) if each["new_index"] else where_it_stood(each["old_index"][0])]
+        POSITIONS[new.position(each["new_index"][0]) if each["new_index"] else where_it_stood(each["old_index"][0])]
         for each in record["revisions"]
     ]
 

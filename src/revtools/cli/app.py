@@ -4,8 +4,6 @@ import errno
 import os
 import signal
 import sys
-from collections.abc import Callable
-from functools import wraps
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
@@ -46,6 +44,17 @@ class _Commands(TyperGroup):
         two_words = " ".join(args[:2])
         return super().resolve_command(ctx, [two_words, *args[2:]] if two_words in self.commands else args)
 
+    def invoke(self, ctx: Any) -> None:
+        from revtools.cli.pipes import closed_pipe_as_broken
+
+        try:
+            super().invoke(ctx)
+            with closed_pipe_as_broken():
+                sys.stdout.flush()
+        except BrokenPipeError:
+            # The reader has what it wanted. Without this, Python's own last flush would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
 
 def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     """Each command's module has a function `command`. A `SUBCOMMANDS` dict there adds two-word commands."""
@@ -59,26 +68,10 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app.callback()(_root)
     for name in names:
         module = import_module(f"revtools.cli.{name}_command")
-        app.command(name)(_ending_quietly(module.command))
+        app.command(name)(module.command)
         for word, function in getattr(module, "SUBCOMMANDS", {}).items():
-            app.command(f"{name} {word}")(_ending_quietly(function))
+            app.command(f"{name} {word}")(function)
     return app
-
-
-def _ending_quietly(command: Callable[..., None]) -> Callable[..., None]:
-    from revtools.cli.pipes import closed_pipe_as_broken
-
-    @wraps(command)
-    def wrapper(**options: Any) -> None:
-        try:
-            command(**options)
-            with closed_pipe_as_broken():
-                sys.stdout.flush()
-        except BrokenPipeError:
-            # The reader has what it wanted. Without this, Python's own last flush would complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-    return wrapper
 
 
 def run() -> None:

@@ -157,21 +157,14 @@ class TrainingSet:
         return examples
 
     def fit(self, numbers: Sequence[int]) -> Classifier:
-        model = self.recipe.fit(self.data(numbers))
+        items = [self.items[number] for number in numbers]
+        examples, labels = [self.examples[number] for number in numbers], [item.label for item in items]
+        weights = np.array([self.records[item.record].get(WEIGHT, 1) for item in items], float)
+        model = self.recipe.fit(TrainingData(examples, labels, weights, [item.group for item in items], self.drafts))
         if not self.setup.label_set.needs_context:
             # Why a sentence is reworded says nothing of why one is added, and the reverse.
-            operations = Counter(self.items[number].revision["op"] for number in numbers)
+            operations = Counter(item.revision["op"] for item in items)
             for kind in (["add", "delete"], ["modify"]):
                 if sum(operations[op] for op in kind) < min(_LEAST_OF_A_KIND, 0.05 * len(numbers)):
                     model.unseen = model.card["unseen_operations"] = kind
         return model
-
-    def data(self, numbers: Iterable[int]) -> TrainingData:
-        chosen = {number: self.items[number] for number in numbers}
-        return TrainingData(
-            [self.examples[number] for number in chosen],
-            [item.label for item in chosen.values()],
-            np.array([self.records[item.record].get(WEIGHT, 1) for item in chosen.values()], float),
-            [item.group for item in chosen.values()],
-            self.drafts,
-        )

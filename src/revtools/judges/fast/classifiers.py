@@ -44,6 +44,7 @@ def _plan(c: float, *whole: str, **scaled: float) -> Plan:
 
 
 class Linear(Classifier):
+    example = staticmethod(Features.for_quality)
     starts_from = ("quality", "rer")
     """The folder and the target of the bundled model to build on."""
     format1_classes: Sequence[str] = ()
@@ -64,10 +65,6 @@ class Linear(Classifier):
             model.card["start"] = {"classes": start.classes, "features": start.features()}
             model.card["training"] = {"started_from": "the bundled model", "drafts": start.card["training"]["drafts"]}
         return model
-
-    @staticmethod
-    def example(features: Features, revision: Revision) -> Blocks:
-        return features.for_quality(revision)
 
     @abstractmethod
     def learn(self, data: TrainingData) -> dict[str, Head]: ...
@@ -141,6 +138,7 @@ def _cited_sentences(pair: Pair, revision: Revision, code: str | None) -> dict[s
 class ByOperation(Linear):
     """For purposes: one head for modifications, and one for whole sentences."""
 
+    example = staticmethod(Features.for_purpose)
     starts_from = ("purpose", "purpose")
     format1_classes = "grammar word-usage organization claim reasoning evidence rebuttal precision general".split()
     emphasis = -0.4
@@ -148,10 +146,6 @@ class ByOperation(Linear):
         _plan(0.01, "operation", "sentence", "signals", "part", "place", "setting", "context"),
         _plan(0.03, "edit", "edit signals", "part", edit_meaning=0.25, context=0.5),
     )
-
-    @staticmethod
-    def example(features: Features, revision: Revision) -> Blocks:
-        return features.for_purpose(revision)
 
     def __init__(self, recipe: Recipe, card: Card, heads: dict[str, Head], start: Linear | None = None) -> None:
         super().__init__(recipe, card, heads, start)
@@ -188,6 +182,7 @@ class ByOperation(Linear):
 class Tags(ByOperation):
     """Nothing is known of a user's own labels, so it also reads the vectors. Chosen by cross-validation on Re3-Sci."""
 
+    example = staticmethod(Features.for_tag)
     emphasis = -0.3
     plans = (
         _plan(
@@ -199,10 +194,6 @@ class Tags(ByOperation):
             meaning=0.15, signals=0.5, sentence=0.5, context=0.5,
         ),
     )  # fmt: skip
-
-    @staticmethod
-    def example(features: Features, revision: Revision) -> Blocks:
-        return features.for_tag(revision)
 
 
 # Each has the codes that a yes gives to evidence and to reasoning, so both purposes teach every head. Saved models
