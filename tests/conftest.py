@@ -1,8 +1,12 @@
 import compileall
+from copy import deepcopy
+from functools import cache
 
 import pytest
 from hypothesis import settings
 from support import DATA, ROOT, rev
+
+from revtools.models.cross_encoder import CrossEncoder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -30,3 +34,12 @@ def argrewrite(data):
 def corpus():
     """Our own model-written pairs with gold labels. Do not change them."""
     return rev("import", "corpus", "examples/corpus").records
+
+
+@pytest.fixture(scope="module")
+def reading_once():
+    """The judge's network reads the same input only once. For tests that judge one text many times."""
+    read = cache(CrossEncoder.read)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(CrossEncoder, "read", lambda network, inputs: deepcopy(read(network, tuple(inputs))))
+        yield

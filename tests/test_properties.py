@@ -55,7 +55,7 @@ def test_any_drafts_go_through_whole(old, new):
 
 
 @pytest.fixture(scope="module")
-def complete(corpus):
+def complete(corpus, reading_once):
     return json.dumps(next(revtools.check(corpus)))
 
 

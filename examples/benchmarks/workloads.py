@@ -1,5 +1,6 @@
 """Inputs for the benchmark, grown from real pairs."""
 
+import math
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -72,9 +73,10 @@ def varied(records: Sequence[Record], count: int, seed: int = 0) -> Iterator[Rec
         yield copy | {"revisions": revisions}
 
 
-def _splicer(records: Sequence[Record], rng: random.Random) -> Callable[[], str]:
+def _splicer(records: Sequence[Record], rng: random.Random, longest: float = math.inf) -> Callable[[], str]:
     """Makes new sentences, each of the halves of two real ones."""
-    pool = [words for record in records for text in sentences(record, "new") if len(words := text.split()) > 8]
+    split = (text.split() for record in records for text in sentences(record, "new"))
+    pool = [words for words in split if 8 < len(words) <= longest]
 
     def fresh() -> str:
         first, second = rng.choice(pool), rng.choice(pool)
@@ -84,9 +86,9 @@ def _splicer(records: Sequence[Record], rng: random.Random) -> Callable[[], str]
 
 
 def short_pairs(records: Sequence[Record], count: int) -> Iterator[Record]:
-    """Paragraphs of three sentences, all different, in which one is added, deleted or edited."""
+    """Paragraphs of three short sentences, all different, in which one is added, deleted or edited."""
     rng = random.Random(0)
-    fresh = _splicer(records, rng)
+    fresh = _splicer(records, rng, longest=16)
     for number in range(count):
         first, middle, last = fresh(), fresh(), fresh()
         old, new = rng.choice([([], [middle]), ([middle], []), ([middle], [middle.replace(" ", " really ", 1)])])

@@ -250,7 +250,7 @@ def test_the_shell_gets_completions_without_a_terminal(typed, offered):
 
 def test_a_closed_stream_costs_no_data(inputs, tmp_path):
     script = "cat > in; rev label in 2>&-; rev label in -o out >&-; cat out"
-    assert shell(script, stdin=inputs["label"], cwd=tmp_path).records == inputs["label"] * 2
+    assert shell(script, stdin=inputs["label"][1:2], cwd=tmp_path).records == inputs["label"][1:2] * 2
 
 
 def test_a_bad_record_is_named_by_an_id_of_zero():

@@ -10,6 +10,8 @@ from revtools.models import store
 from revtools.models.store import BUNDLED
 from revtools.records import is_close_call, sentences
 
+pytestmark = pytest.mark.usefixtures("reading_once")
+
 ESSAY = (
     "I think our town should build a public swimming pool. It would keep kids safe and give families a place to go.\n\n"
     "First, a pool would keep kids safe. Right now most kids swim in the river, where there is no lifeguard. {}"

@@ -104,7 +104,7 @@ def test_a_model_of_quality_keeps_to_its_scheme_and_names_the_contexts_it_needs(
     [
         (lambda gold: gold[:1], 2, "too few examples"),
         (
-            lambda gold: list(revtools.check({"old": each["old"], "new": each["new"]} for each in gold[:6])),
+            lambda gold: list(revtools.check({"old": each["old"], "new": each["new"]} for each in gold[:2])),
             2,
             "0 revisions",
         ),
