@@ -89,7 +89,10 @@ def _span_of(quote: str, text: str, near: object) -> tuple[int, int] | None:
         return None
     if " " in (quote := quote.strip()) and text.count(quote) == 1:  # The usual case, which needs no pattern.
         return text.index(quote), text.index(quote) + len(quote)
-    for pattern in (re.escape(quote), r"\W+".join(words)):
+    # Compiling a pattern is slow, and a quotation that names no writer is tried on every essay.
+    folded = text.casefold()
+    may_match = all(word.casefold() in folded for word in words)
+    for pattern in (re.escape(quote), r"\W+".join(words)) if may_match else ():
         if spans := [each.span() for each in re.finditer(rf"(?i)(?<![a-z]){pattern}(?![a-z])", text)]:
             if isinstance(near, int):
                 return min(spans, key=lambda span: abs(span[0] - near))
@@ -152,12 +155,14 @@ class Assignment:
             return
         # Either every comment names its student, or none does.
         writers = self._students.writing(record) if self._students.columns else {None}
+        known = self._students.columns or self._marked_copy is not None
         draft = (draft_numbers(record) or (1,))[0]
         for note in self._notes.get(next(iter(writers)), ()) if len(writers) == 1 else ():
+            if self._marked_copy is None and draft != (note.draft or 1):
+                continue
             comment = _placed(note.comment, record["old"])
-            # Words that a comment quotes say whose it is, where no name does.
-            fits = self._students.columns or "quote" not in note.comment or "start" in comment
-            if self._marked_copy is not None or (fits and draft == (note.draft or 1)):
+            # Words that a comment quotes say whose it is, where no name or marked copy does.
+            if known or "quote" not in note.comment or "start" in comment:
                 note.used = True
                 yield comment
 
