@@ -33,6 +33,7 @@ def read(folder, name, content, **options):
             ),
         ),
         ("a.csv", f'writer,class,draft,text,score\nZoë,7B,2,{NEW},8\nZoë,7B,1,"Yes, one.",6.5\n'),
+        ("a.csv", f'```csv\nwriter,class,draft,text,score\nZoë,7B,2,{NEW},8\nZoë,7B,1,"Yes, one.",6.5\n```\n'),
         ("a.csv", f'Student,Class,Version,Essay,Score\nZoë,7B,Final,{NEW},8\nZoë,7B,Rough draft,"Yes, one.",6.5\n'),
         (
             "a.xlsx",
@@ -47,7 +48,7 @@ def read(folder, name, content, **options):
             ),
         ),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_one_table_saved_in_many_ways(tmp_path, name, content):
     assert read(tmp_path, name, content) == [PAIR | {"old_score": 6.5, "new_score": 8}]

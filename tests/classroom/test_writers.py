@@ -161,3 +161,9 @@ def test_an_empty_draft_and_a_missing_last_draft_are_listed(tmp_path, caplog):
     )
     with pytest.raises(revtools.RevtoolsError, match=r"Bo\.txt: it is empty"):
         revtools.read_drafts([tmp_path / "2/Bo.txt", tmp_path / "3/Bo.txt"])
+
+
+@pytest.mark.parametrize("respelled", ["ZOË LI", "Zoe\u0308  Li", "Ｚoë Li"])
+def test_a_name_that_is_typed_in_two_ways_is_one_writers(tmp_path, respelled):
+    rows = f"name,assignment,draft,text\nZoë Li,Zoos,Jan 31,A\n{respelled},,Feb 14,B\nBo,Zoos,Feb 1,C\nBo,,Feb 2,D\n"
+    assert [(each["id"], each["new"]) for each in read(tmp_path, rows)] == [("Zoë Li:1-2", "B"), ("Bo:1-2", "D")]

@@ -11,7 +11,7 @@ from revtools.classroom.draft_names import draft_ranks, in_draft_order, is_draft
 from revtools.classroom.gradebook import DRAFT_COLUMNS
 from revtools.classroom.scores import SCORE_WORDS, Score, score_fields, score_in
 from revtools.classroom.strangers import without_strangers
-from revtools.classroom.writers import NAME_COLUMNS, Claim, name_in, name_writers
+from revtools.classroom.writers import NAME_COLUMNS, Claim, folded, name_in, name_writers
 from revtools.errors import RecordError, log
 from revtools.readers.given import given_in, is_given_column
 from revtools.readers.students import names_student
@@ -164,13 +164,13 @@ class _Long:
         self.used = {named_by, self.draft, self.text, self.score, "writer", "id", "drafts"}
         self.faults: list[Record] = []
         rows = [row for row in table.rows if self._is_usable(row)]
-        self.numbers = numbered_drafts(table, [(self._name(row), row.cells[self.draft]) for row in rows])
+        self.numbers = numbered_drafts(table, [(folded(self._name(row)), row.cells[self.draft]) for row in rows])
         # A column such as `assignment` parts a writer's essays, unless it merely differs from draft to draft.
         self.series = first_of(keys, _SERIES_COLUMNS)
         # A title that is typed once, or stands in merged cells, holds for the writer's rows below it.
         titles: dict[str, str] = {}
         for row in rows if self.series else ():
-            name = self._name(row)
+            name = folded(self._name(row))
             row.cells[self.series] = titles[name] = row.cells[self.series] or titles.get(name, "")
         uses = set(map(self._round, rows))
         self.series = "" if len(uses) == len(dict(uses)) else self.series
@@ -185,7 +185,7 @@ class _Long:
         return row.cells["id"] if self.by_id else name_in(row.cells)
 
     def _number(self, row: TableRow) -> int:
-        return self.numbers[self._name(row), row.cells[self.draft]]
+        return self.numbers[folded(self._name(row)), row.cells[self.draft]]
 
     def _is_usable(self, row: TableRow) -> bool:
         if row.fault or not self._name(row) or not row.cells[self.draft]:

@@ -1,6 +1,7 @@
 """Whose each row of a table of drafts is. Different people get different names, whatever the order of the rows."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ def name_in(cells: Cells) -> str:
 def name_writers(claims: Iterable[Claim]) -> None:
     """`writer` comes as the name in the row. Namesakes each leave with a tag, as in "Alex (7B)"."""
     named = (claim for claim in claims if claim.writer)
-    for namesakes in grouped(named, lambda claim: _folded(claim.writer)).values():
+    for namesakes in grouped(named, lambda claim: folded(claim.writer)).values():
         name = namesakes[0].writer
         people = [
             (", ".join(filter(None, (tag, more))), rows)
@@ -66,7 +67,7 @@ def _is_id(name: str) -> bool:
 
 def _share_an_id(rows: Sequence[Claim], *more: str) -> bool:
     keys = [key for key, cell in rows[0].row.cells.items() if cell and (key in more or ID_COLUMN.fullmatch(key))]
-    return any(len({_folded(claim.row.cells.get(key, "")) for claim in rows}) == 1 for key in keys)
+    return any(len({folded(claim.row.cells.get(key, "")) for claim in rows}) == 1 for key in keys)
 
 
 def _by_known_columns(name: str, claims: list[Claim]) -> list[tuple[str, list[Claim]]]:
@@ -85,7 +86,7 @@ def _by_known_columns(name: str, claims: list[Claim]) -> list[tuple[str, list[Cl
     most = max(map(len, facts.values()))
     people: dict[frozenset[tuple[str, str]], list[Claim]] = {}
     for claim in sorted(claims, key=lambda claim: -len(facts[claim])):
-        own = frozenset((key, _folded(cell)) for key, cell in facts[claim].items())
+        own = frozenset((key, folded(cell)) for key, cell in facts[claim].items())
         # A row with blanks belongs to the one person whom the rest of it fits.
         fitting = [other for other in people if own <= other] if len(own) < most else []
         people.setdefault(fitting[0] if len(fitting) == 1 else own, []).append(claim)
@@ -133,5 +134,5 @@ def _split(claims: list[Claim], column: str) -> dict[str, list[Claim]]:
     return parts if all(0 < len(cell) <= _LONGEST_TAG for cell in parts) else {}
 
 
-def _folded(cell: str) -> str:
-    return " ".join(cell.casefold().split())
+def folded(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split())

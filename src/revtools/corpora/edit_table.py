@@ -32,8 +32,7 @@ def read_edit_table(
             )
     headings = {name: name for name in (*SIDES, *names)} | _headings(columns, names)
     table = read_columns(path, *headings.values())
-    # A table pasted from a chat or a web page may end with its code fence.
-    rows = [row for row in table.sound_rows() if "".join(row.cells.values()) != "```"]
+    rows = list(table.sound_rows())
     taken = set(map(key_of, headings.values()))
     keys = {f"table_{key}" if key in _RECORD_FIELDS else key: key for key in table.columns if key not in taken}
     keys |= {name: key_of(heading) for name, heading in headings.items()}

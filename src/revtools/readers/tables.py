@@ -139,6 +139,8 @@ def _rows(path: Path, keys: list[str], lines: _Lines, in_excel: bool) -> Iterato
             as_headings = (key_of(cell[:200]) == key.partition("#")[0] for cell, key in zip(cells, keys, strict=False))
             if len(cells) > 1 and all(as_headings):
                 continue  # Tables that were pasted together repeat the header.
+            if "".join(cells) == "```":
+                continue  # A table that was copied from a chat ends with its code fence.
             fault = None
             if not in_excel and any(cells[len(keys) :]):
                 fault = "the row has more cells than the header. Put double quotes around text that holds a separator."
