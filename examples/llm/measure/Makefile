@@ -13,6 +13,7 @@ DATA ?= $(ROOT)/../shared/data
 OUT ?= out
 ROUND = 1
 GROUPS = 0 1 2 3
+SHOTS = 16
 KINDS = $(foreach prompt,single cot,$(addsuffix -$(prompt),claim reasoning evidence))
 
 sets := $(OUT)/sets
@@ -48,7 +49,7 @@ plain: $(sets)/plain.jsonl
 college: $(sets)/plain.jsonl
 	@$(call ask,college-alone,predict $(sets)/college.jsonl $(college))
 	@for n in $(GROUPS); do \
-	  $(call ask,college-shots-$$n,predict $(sets)/college-$$n.jsonl $(college) --examples $(sets)/college-$$n.examples.jsonl); \
+	  $(call ask,college-shots-$$n,predict $(sets)/college-$$n.jsonl $(college) --examples $(sets)/college-$$n.examples.jsonl --shots $(SHOTS)); \
 	done
 	@# Each group had other examples, for which `eval` would score it apart.
 	@sed -E 's/ shots from [0-9a-f]{8}/ shots/' $(GROUPS:%=$(runs)/college-shots-%.jsonl) > $(runs)/college-shots.jsonl
