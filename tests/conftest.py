@@ -1,4 +1,5 @@
 import compileall
+import signal
 from copy import deepcopy
 from functools import cache
 
@@ -15,6 +16,8 @@ settings.load_profile("seeded")
 def pytest_sessionstart():
     # Under PYTHONDONTWRITEBYTECODE, each of the hundreds of commands would compile the package again.
     compileall.compile_dir(ROOT / "src", quiet=2)
+    # A shell's background job ignores SIGINT, and the commands that the tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

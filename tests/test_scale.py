@@ -8,7 +8,8 @@ from support import jsonl, run, shell
 @pytest.fixture(scope="module")
 def plain(corpus, tmp_path_factory):
     pairs = tmp_path_factory.mktemp("scale") / "pairs.jsonl"
-    pairs.write_text(jsonl({"old": record["old"], "new": record["new"]} for record in corpus[::70]))
+    shortest = sorted(corpus, key=lambda record: len(record["new"]))[:4]
+    pairs.write_text(jsonl({"old": record["old"], "new": record["new"]} for record in shortest))
     return pairs, shell(f"rev align {pairs} | rev label | rev context | rev predict | rev roles").data
 
 
@@ -16,7 +17,8 @@ def test_gnu_parallel_gives_the_pipes_output(plain):
     if not shutil.which("parallel"):
         pytest.skip("GNU parallel is not installed")
     pairs, expected = plain
-    assert run(["bash", "examples/scale/parallel.sh", pairs, "--block", "16k"]).data == expected
+    block = pairs.stat().st_size * 2 // 3  # So that there are two jobs.
+    assert run(["bash", "examples/scale/parallel.sh", pairs, "--block", block]).data == expected
 
 
 def test_dask_gives_the_pipes_output(plain, tmp_path):

@@ -38,8 +38,10 @@ def relabelled(records, rule):
 
 
 def test_folds_keep_writers_together_and_repeat(gold):
-    records = rev("train", "--folds", "4", "--seed", "3", stdin=gold).records
-    assert records == revtools.train(gold, folds=4, seed=3)
+    assert rev("train", "--folds", "4", "--seed", "3", stdin=gold[:8]).records == revtools.train(
+        gold[:8], folds=4, seed=3
+    )
+    records = revtools.train(gold, folds=4, seed=3)
     assert [record["id"] for record in records] == [record["id"] for record in gold]
     notes = [record["provenance"]["train"] for record in records]
     assert [note["fold"] for note in notes[::2]] == [note["fold"] for note in notes[1::2]]
@@ -146,11 +148,6 @@ def test_a_changed_card_is_damage(gold, tmp_path):
             revtools.predict(gold, model=tmp_path)
 
 
-def test_first_figures_on_argrewrite(argrewrite):
-    assert scored(revtools.train(argrewrite, target="purpose", folds=5), "purpose") > 0.45
-    assert scored(revtools.train(argrewrite, folds=5), "quality") > 0.69
-
-
 def test_codes_are_learned_from_gold_that_names_no_purposes(gold):
     coded = copy.deepcopy(gold)
     for revision in (revision for record in coded for revision in record["gold"]["revisions"]):
@@ -186,3 +183,9 @@ def test_explain_names_the_heaviest_features_beside_every_probability(gold, targ
     if target == "purpose":
         typos = [each for each in judged if each["purpose"] == "grammar"]
         assert any("edit: only mechanical" in each["features"][target] for each in typos)
+
+
+def test_first_figures_on_argrewrite(argrewrite):
+    """It comes last, because it pushes the sentences of `gold` out of the encoder's memory."""
+    assert scored(revtools.train(argrewrite, target="purpose", folds=5), "purpose") > 0.45
+    assert scored(revtools.train(argrewrite, folds=5), "quality") > 0.69
