@@ -57,3 +57,15 @@ def test_public_names_are_documented_callables(name):
 def test_no_two_files_share_a_name():
     names = [file.name for file in FILES if file.name != "__init__.py"]
     assert not {name for name in names if names.count(name) > 1}
+
+
+def test_no_two_public_classes_or_functions_share_a_name():
+    def defined(node):
+        if isinstance(node, ast.Assign) and not ast.unparse(node.targets[0]).isupper():  # A type alias.
+            return ast.unparse(node.targets[0])
+        return getattr(node, "name", "_")
+
+    names = [defined(node) for file in FILES for node in ast.parse(file.read_text()).body]
+    shared = {name for name in names if names.count(name) > 1 and not name.startswith("_")}
+    # `record_types` spells out for users' type checkers the records that the package handles as plain dicts.
+    assert shared == {"command", "Record", "Revision"}

@@ -10,7 +10,7 @@ from measuring import REV, Command, cold, drain, timed
 from workloads import Workloads, long_document, varied
 
 import revtools
-from revtools.corpora.review_file import identity
+from revtools.corpora.review_file import pair_identity
 from revtools.models.encoder import bundled_encoder
 from revtools.records import Record, Row, resolve, sentences
 from revtools.reviews import addresses
@@ -109,7 +109,10 @@ def _reports(records: list[Record], source: str, size: str, folder: Path) -> Ite
     )
     correction = {"review": {"verdict": "helped", "note": "Good."}}
     pairs = [
-        {"pair": identity(record), "revisions": [each | correction for each in addresses(record["revisions"])[::4]]}
+        {
+            "pair": pair_identity(record),
+            "revisions": [each | correction for each in addresses(record["revisions"])[::4]],
+        }
         for record in records
     ]
     (review := folder / "corrections.json").write_text(json.dumps({"revtools_review": 1, "pairs": pairs}))

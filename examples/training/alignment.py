@@ -25,7 +25,7 @@ from revtools.alignment.boundaries import share_boundaries
 from revtools.alignment.candidates import candidates
 from revtools.alignment.chain import Link, heaviest_chain
 from revtools.alignment.link_features import Columns
-from revtools.alignment.scorer import FOLDER, Perceptron, Scorer
+from revtools.alignment.scorer import FOLDER, LinkScorer, Perceptron
 from revtools.alignment.search import Alignment, search, searchable
 from revtools.alignment.word_index import Drafts, IndexedDraft
 from revtools.export import summary
@@ -43,7 +43,7 @@ JOINTS = (", and ", ", but ", ", so ", " because ", " and ", "; ", ", ", " ", ",
 OPENERS = ("", "", "", "", "Also, ", "This means ", "However, ")
 
 
-class Example(NamedTuple):
+class LinkExample(NamedTuple):
     """The candidate links of one pair."""
 
     drafts: Drafts
@@ -55,14 +55,14 @@ class Example(NamedTuple):
     weight: float
 
 
-def examples_of(record: Record) -> list[Example]:
+def examples_of(record: Record) -> list[LinkExample]:
     gold = {group_of(revision) for revision in record["gold"]["revisions"]}
     weight = 1 if record["gold"]["source"]["alignment"] == "human" else MODEL_WRITTEN_WEIGHT
     found = [example(*searchable(record), gold, weight), example(*made_splits(record), MODEL_WRITTEN_WEIGHT)]
     return [each for each in found if each]
 
 
-def example(old, new, old_paragraphs, new_paragraphs, gold: set[Group], weight: float) -> Example | None:
+def example(old, new, old_paragraphs, new_paragraphs, gold: set[Group], weight: float) -> LinkExample | None:
     drafts = Drafts(IndexedDraft(old, old_paragraphs), IndexedDraft(new, new_paragraphs))
     if not (links := candidates(drafts)):
         return None
@@ -70,7 +70,9 @@ def example(old, new, old_paragraphs, new_paragraphs, gold: set[Group], weight: 
     in_gold = np.array([link.group in gold for link in links])
     # Gold links never cross, so a close pair that it calls a deletion and an addition may well be a move.
     unlinked = [link.size == 2 and {((link.old,), ()), ((), (link.new,))} <= gold for link in links]
-    return Example(drafts, links, wording, in_gold, ~(np.array(unlinked) & (wording["weight of both"] > 0.5)), weight)
+    return LinkExample(
+        drafts, links, wording, in_gold, ~(np.array(unlinked) & (wording["weight of both"] > 0.5)), weight
+    )
 
 
 def made_splits(record: Record) -> tuple[list[str], list[str], list[int], list[int], set[Group]]:
@@ -98,13 +100,13 @@ def made_splits(record: Record) -> tuple[list[str], list[str], list[int], list[i
     return parts, joined, paragraphs, joined_paragraphs, {group[::-1] for group in gold}
 
 
-def fit(examples: Sequence[Example]) -> Scorer:
+def fit(examples: Sequence[LinkExample]) -> LinkScorer:
     in_gold, settled = (np.concatenate([getattr(each, field) for each in examples]) for field in ("in_gold", "settled"))
     weights = np.concatenate([np.full(len(each.links), each.weight) for each in examples])
     wording = joined([each.wording for each in examples])
     first = fit_network({name: column[settled] for name, column in wording.items()}, in_gold[settled], weights[settled])
     place = joined([features.place(each.drafts, each.links, first.probabilities(each.wording)) for each in examples])
-    return Scorer(first, fit_network(wording | place, in_gold, weights))
+    return LinkScorer(first, fit_network(wording | place, in_gold, weights))
 
 
 def joined(parts: Sequence[Columns]) -> Columns:

@@ -69,7 +69,7 @@ def comparisons(records: Iterable[Record], vectors: dict[Input, Any]) -> Iterato
                     yield (closest, own), [UNKNOWN, UNKNOWN, UNKNOWN, int(each["rer"] in QUESTIONS["again"][0])]
 
 
-class Student(torch.nn.Module):
+class TrainedEncoder(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.tokenizer = transformers.AutoTokenizer.from_pretrained(BASE).backend_tokenizer
@@ -107,7 +107,7 @@ class Student(torch.nn.Module):
         return batches
 
 
-def teach(student: Student, records: list[Record], options: argparse.Namespace) -> None:
+def teach(student: TrainedEncoder, records: list[Record], options: argparse.Namespace) -> None:
     rng, labels = random.Random(options.seed), training_labels(records)
     with torch.no_grad():
         student.eval()
@@ -150,7 +150,7 @@ def teach(student: Student, records: list[Record], options: argparse.Namespace) 
 
 
 @torch.no_grad()
-def save(student: Student, samples: list[Input], card: store.Card, folder: Path) -> None:
+def save(student: TrainedEncoder, samples: list[Input], card: store.Card, folder: Path) -> None:
     student.eval()
     peaks = input_peaks(student.bert, lambda: [student(batch) for batch in student.batches(samples, random.Random(0))])
 
@@ -174,7 +174,7 @@ def main() -> None:
     transformers.logging.set_verbosity_error()
     torch.manual_seed(options.seed)
     records = [record for record in read_records(options.corpus) if for_encoder(record, options.share)]
-    labels, student = training_labels(records), Student()
+    labels, student = training_labels(records), TrainedEncoder()
     if options.epochs:
         teach(student, records, options)
     drafts = sorted({draft for record in records for draft in fingerprints(record)})

@@ -9,7 +9,7 @@ from revtools.labels import VERDICT_OF_REASON, Labels, Scheme, type_of
 from revtools.records import Record, Revision, resolve, sentences, without
 from revtools.schema import SIDES
 
-Correction = dict[str, Any]
+SavedCorrection = dict[str, Any]
 """A revision's `review`, beside the `address` of the revision that it was made on."""
 
 _BEHIND_A_VERDICT = ("reason", "explanation", "repeats", "quality", "rer", "unsure", "probability")
@@ -60,7 +60,7 @@ def addresses(revisions: Iterable[Revision]) -> list[dict[str, Any]]:
     return found
 
 
-def placed(record: Record, corrections: Iterable[Correction]) -> tuple[Record, list[Correction]]:
+def placed(record: Record, corrections: Iterable[SavedCorrection]) -> tuple[Record, list[SavedCorrection]]:
     """A copy whose revisions have these corrections and no others, and the corrections that fit none."""
 
     def key(address: dict[str, Any]) -> tuple[str, ...]:
@@ -88,7 +88,7 @@ def carried_over(before: Record, realigned: Record) -> Record:
     return record | {"review": without(review, ["unplaced"]) | ({"unplaced": unplaced} if unplaced else {})}
 
 
-def _corrections(record: Record) -> list[Correction]:
+def _corrections(record: Record) -> list[SavedCorrection]:
     try:
         pairs = zip(addresses(record["revisions"]), record["revisions"], strict=True)
         return [address | {"review": revision["review"]} for address, revision in pairs if revision.get("review")]
@@ -102,7 +102,7 @@ def find_quote(record: Record, step: dict[str, Any]) -> int | None:
     return texts.index(step["quote"]) if step["quote"] in texts else None
 
 
-def unplaced_message(correction: Correction) -> str:
+def unplaced_message(correction: SavedCorrection) -> str:
     said = ", ".join(f"{field}: {value}" for field, value in correction["review"].items())
     sentence = (correction["new"] or correction["old"])[:200]
     return f'a correction was not applied, because its sentences have changed: "{sentence}" ({said}). Make it again.'

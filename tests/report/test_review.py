@@ -9,7 +9,7 @@ from reports import ROLES, ana, ben, flat, pair
 from support import ESSAYS, ROOT, rev
 
 import revtools
-from revtools.corpora.review_file import identity
+from revtools.corpora.review_file import pair_identity
 from revtools.records import resolve
 from revtools.reviews import addresses
 
@@ -24,7 +24,7 @@ def imported(tmp_path):
 
     def run(made_on, corrections, onto=None, whole=None, **options):
         revisions = [addresses(made_on["revisions"])[n] | {"review": review} for n, review in corrections.items()]
-        entry = {"pair": identity(made_on), "review": whole or {}, "revisions": revisions}
+        entry = {"pair": pair_identity(made_on), "review": whole or {}, "revisions": revisions}
         (path := tmp_path / "c.json").write_text(json.dumps({"revtools_review": 1, "pairs": [entry]}))
         listed = []
         return list(revtools.import_("review", path, onto=onto or [made_on], unused=listed.append, **options)), listed

@@ -87,7 +87,7 @@ def order(records):
 
 @pytest.fixture
 def few_shuffles(monkeypatch):
-    monkeypatch.setattr(markov, "SHUFFLES", 199)
+    monkeypatch.setattr(markov, "ORDER_SHUFFLES", 199)
     monkeypatch.setattr(shuffled_purposes, "SHUFFLES", 1)
 
 

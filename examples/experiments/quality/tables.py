@@ -38,7 +38,7 @@ def counts_table(gold: Path, scheme: Scheme) -> list[Row]:
 
 
 @dataclass(frozen=True)
-class Cell:
+class RunScores:
     mean: Row
     pooled: Row
     significant: set[str]
@@ -53,14 +53,14 @@ def read(files: list[Path]) -> list[Record] | None:
     return None
 
 
-def score(records: list[Record], baseline: list[Record] | None) -> Cell:
+def score(records: list[Record], baseline: list[Record] | None) -> RunScores:
     rows = revtools.eval(records, baseline=baseline, brief=True)
     means = [row for row in rows if row.get("figure") == "mean over folds"]
     (mean,) = (row for row in means if row["table"] == "quality")
     tests = (row for row in means if row["table"] == "quality against the baseline")
     wins = {row["measure"] for row in tests if row["difference"] > 0 and row["p"] is not None and row["p"] < LEVEL}
     (pooled,) = (row for row in rows if row["table"] == "quality" and row["figure"] == "pooled")
-    return Cell(mean, pooled, wins, records[0])
+    return RunScores(mean, pooled, wins, records[0])
 
 
 def results_table(number: int, files: list[Path]) -> list[Row]:
@@ -71,7 +71,7 @@ def results_table(number: int, files: list[Path]) -> list[Row]:
         runs.setdefault(subset, {}).setdefault(kind, []).append(file)
     kinds = list(next(iter(runs.values())))
     subsets = list(runs) if number == 4 else ["reasoning"]
-    cells: dict[tuple[str, str], Cell] = {}
+    cells: dict[tuple[str, str], RunScores] = {}
     for subset in set(subsets) & set(runs):
         baseline = read(runs[subset][BASELINE]) if BASELINE in kinds else None
         for kind, seeds in runs[subset].items():
@@ -90,20 +90,20 @@ def results_table(number: int, files: list[Path]) -> list[Row]:
     return rows
 
 
-def figure(cell: Cell | None, measure: str, single: Cell | None) -> str | None:
+def figure(cell: RunScores | None, measure: str, single: RunScores | None) -> str | None:
     if cell is None:
         return None
     beats_single = single is not None and cell.mean[measure] > single.mean[measure]
     return f"{cell.mean[measure]:.3f}{'*' * beats_single}{'†' * (measure in cell.significant)}"
 
 
-def interval(cell: Cell | None) -> str | None:
+def interval(cell: RunScores | None) -> str | None:
     if cell is None:
         return None
     return ("{macro_f1:.3f}" + " ({low:.2f} to {high:.2f})" * (cell.pooled["low"] is not None)).format(**cell.pooled)
 
 
-def caption(number: int, subsets: list[str], cells: dict[tuple[str, str], Cell]) -> str:
+def caption(number: int, subsets: list[str], cells: dict[tuple[str, str], RunScores]) -> str:
     if not cells:
         return f"Table {number}: n/a, since there are too few examples or the subset was not run."
     first = next(iter(cells.values()))

@@ -16,7 +16,7 @@ import torch
 from material import Material, is_held_out
 from onnx import TensorProto, helper
 from quantise import GELU_ZERO_POINT, LEAST_PEAK, Graph, serialised
-from sampling import Examples
+from sampling import Sampler
 from tokenizers import Tokenizer
 
 from revtools.models import store
@@ -47,7 +47,7 @@ def input_peaks(weights: Weights, material: Material, tokenizer: Tokenizer) -> d
         peaks[layers[name]] = np.maximum(peaks.get(layers[name], LEAST_PEAK), inputs.abs().amax((0, 1)).numpy())
         return torch.nn.functional.linear(inputs, *layers[name])
 
-    for example in Examples(material, held_out=False).draw(SAMPLES, 0):
+    for example in Sampler(material, held_out=False).draw(SAMPLES, 0):
         ids, marks = (torch.tensor([each]) for each in marked_tokens(tokenizer, example.shown)[:2])
         forward(weights, linear, weights["words"][ids] * weights["words.scale"][ids], marks, ids > 0)
     return peaks

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from sampling import Example, Examples
+from sampling import Sample, Sampler
 from tokenizers import Tokenizer
 from torch.nn import functional
 from torch.utils.data import DataLoader
@@ -33,7 +33,7 @@ DRAWS_A_CHUNK = 1000
 Batch = dict[str, torch.Tensor]
 
 
-def batch_of(rows: list[tuple[Example, object]]) -> Batch:
+def batch_of(rows: list[tuple[Sample, object]]) -> Batch:
     width = -(-max(len(tokens.ids) for _, tokens in rows) // 8) * 8
     ids, marks = np.zeros((2, len(rows), width), np.int64)
     pooling = np.zeros((len(rows), max(len(tokens.groups) for _, tokens in rows), width), np.float32)
@@ -62,7 +62,7 @@ def batch_of(rows: list[tuple[Example, object]]) -> Batch:
 class Chunks:
     """Each item is a shuffled list of batches, whose examples are of like length."""
 
-    def __init__(self, examples: Examples, tokenizer: Tokenizer, count: int, seed: int, tokens: int) -> None:
+    def __init__(self, examples: Sampler, tokenizer: Tokenizer, count: int, seed: int, tokens: int) -> None:
         self.examples, self.tokenizer, self.count, self.seed, self.tokens = examples, tokenizer, count, seed, tokens
 
     def __len__(self) -> int:
@@ -156,7 +156,7 @@ def main(options: argparse.Namespace) -> None:
         for wanted, rate in ((False, options.rate), (True, 4 * options.rate))
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
-    chunks = Chunks(Examples(material, False), tokenizer, options.draws // DRAWS_A_CHUNK, options.seed, options.tokens)
+    chunks = Chunks(Sampler(material, False), tokenizer, options.draws // DRAWS_A_CHUNK, options.seed, options.tokens)
     began = time.time()
     for step, (done, batch, _) in enumerate(chunks.batches(options.workers)):
         for group in optimiser.param_groups:
@@ -171,7 +171,7 @@ def main(options: argparse.Namespace) -> None:
             if DEVICE == "cpu":  # Hours may be lost otherwise. `--start` goes on from it.
                 save(weights, options.out)
     save(weights, options.out)
-    held_out = Chunks(Examples(material, True), tokenizer, options.checks, 0, options.tokens)
+    held_out = Chunks(Sampler(material, True), tokenizer, options.checks, 0, options.tokens)
     print(options.out.stem, json.dumps(report(weights, held_out, options.workers)), flush=True)
 
 

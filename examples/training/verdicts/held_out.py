@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from label_files import revision_labels
-from material import Material, Sentence, is_held_out
+from material import Material, Statement, is_held_out
 
 import revtools
 from revtools.labels import VERDICT_OF_REASON
@@ -33,7 +33,7 @@ def planted_pairs(material: Material, most: int) -> list[Record]:
     """Real essays, each with one model-written change. `expected` is the verdict or the type that it deserves."""
     rng, pairs = random.Random(0), []
 
-    def text(runs: list[list[Sentence]]) -> str:
+    def text(runs: list[list[Statement]]) -> str:
         return "\n\n".join(" ".join(each.text for each in run) for run in runs)
 
     def add(kind: str, expected: str, writer: str, old: str, new: str) -> None:

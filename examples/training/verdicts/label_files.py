@@ -13,24 +13,24 @@ from revtools.text.sentences import split
 FOLDER = Path(__file__).with_name("labels")
 
 
-class Label(NamedTuple):
+class RevisionLabel(NamedTuple):
     name: str
     purpose: str
     point: int | None
     """Where, in the new draft, the sentence that it serves begins."""
-    doubtful: bool
+    unsure: bool
 
 
 @cache
-def _revisions() -> dict[tuple[str, str, str], Label]:
+def _revisions() -> dict[tuple[str, str, str], RevisionLabel]:
     labels = {}
     for pair, *entries in map(str.split, (FOLDER / "revisions.txt").read_text().splitlines()):
-        for old, new, name, purpose, point, doubt in (entry.split(",") for entry in entries):
-            labels[pair, old, new] = Label(name, purpose, int(point) if point else None, bool(doubt))
+        for old, new, name, purpose, point, unsure in (entry.split(",") for entry in entries):
+            labels[pair, old, new] = RevisionLabel(name, purpose, int(point) if point else None, bool(unsure))
     return labels
 
 
-def revision_labels(record: Record) -> list[Label | None]:
+def revision_labels(record: Record) -> list[RevisionLabel | None]:
     """For each revision its label, if one was given to a revision that begins at the same places."""
 
     def start(side: str, indices: list[int]) -> str:
@@ -42,7 +42,7 @@ def revision_labels(record: Record) -> list[Label | None]:
     return [_revisions().get(key) for key in keys]
 
 
-class Line(NamedTuple):
+class LabelledLine(NamedTuple):
     kind: str
     place: int
     target: int | None
@@ -56,7 +56,7 @@ class LabelledParagraph:
     spans: list[tuple[int, int]]
     sentences: list[str]
     functions: list[tuple[str, int | None]]
-    lines: list[Line]
+    lines: list[LabelledLine]
 
     def spans_in(self, text: str) -> list[dict[str, int]]:
         """The essay's sentences, with this paragraph's as they were labelled."""
@@ -77,7 +77,7 @@ def labelled_paragraphs(source: str, essays: Mapping[str, str]) -> Iterator[Labe
         for kind, numbers, *words in rest:
             own, _, target = numbers.partition(">")
             text = " ".join(_expanded(word, texts[int(own)]) for word in words)
-            lines.append(Line(kind, int(own), int(target) if target else None, text))
+            lines.append(LabelledLine(kind, int(own), int(target) if target else None, text))
         functions = [(function, int(target) if target else None) for _, _, function, target in found]
         yield LabelledParagraph(essay, place == "intro", spans, texts, functions, lines)
 

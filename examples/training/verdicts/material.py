@@ -13,12 +13,12 @@ def is_held_out(group: str) -> bool:
 
 
 @dataclass(eq=False)
-class Sentence:
+class Statement:
     text: str
     function: Choices = ()
     purpose: Choices = ()
     code: Choices = ()
-    points_to: "Sentence | None" = None
+    points_to: "Statement | None" = None
     """The point that it serves, or the sentence that it repeats."""
     revised: bool = False
     annotated: bool = False
@@ -28,17 +28,17 @@ class Sentence:
 @dataclass
 class Insertion:
     kind: str
-    after: Sentence
-    sentence: Sentence
+    after: Statement
+    sentence: Statement
 
 
 @dataclass
-class Draft:
+class Essay:
     source: str
     group: str
     question: str
-    paragraphs: list[list[Sentence]]
-    thesis: Sentence | None = None
+    paragraphs: list[list[Statement]]
+    thesis: Statement | None = None
     insertions: list[Insertion] = field(default_factory=list)
 
 
@@ -66,7 +66,7 @@ class Debate:
 
 @dataclass
 class Material:
-    drafts: list[Draft] = field(default_factory=list)
+    drafts: list[Essay] = field(default_factory=list)
     edits: list[LabelledEdit] = field(default_factory=list)
     debates: list[Debate] = field(default_factory=list)
     fingerprints: dict[str, set[str]] = field(default_factory=dict)

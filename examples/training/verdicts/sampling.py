@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from material import Choices, Debate, Draft, LabelledEdit, Material, Sentence, is_held_out
+from material import Choices, Debate, Essay, LabelledEdit, Material, Statement, is_held_out
 from slips import Slips
 
 from revtools.labels import CONTENT
@@ -34,7 +34,7 @@ class Answer(NamedTuple):
     points_to: int | None = None
 
 
-class Example(NamedTuple):
+class Sample(NamedTuple):
     source: str
     shown: Edit | Passage
     answers: list[Answer]
@@ -44,7 +44,7 @@ def _opened(opener: str, text: str) -> str:
     return f"{opener} {text[0].lower()}{text[1:]}" if opener else text
 
 
-class Examples:
+class Sampler:
     def __init__(self, material: Material, held_out: bool) -> None:
         self.drafts, self.edits = defaultdict(list), defaultdict(list)
         for draft in material.drafts:
@@ -60,9 +60,9 @@ class Examples:
         self.slips = Slips(self.texts)
         self.rng = random.Random()
 
-    def draw(self, count: int, seed: int) -> Iterator[Example]:
+    def draw(self, count: int, seed: int) -> Iterator[Sample]:
         self.rng.seed(seed)
-        shares: list[tuple[Callable[[], Example | None], float]] = [
+        shares: list[tuple[Callable[[], Sample | None], float]] = [
             (self.inserted, 36),
             (self.put_back, 7),
             (self.misplaced, 1.5),
@@ -79,7 +79,7 @@ class Examples:
         makers, weights = zip(*shares, strict=True)
         return filter(None, (make() for make in self.rng.choices(makers, weights, k=count)))
 
-    def passage(self, source: str, draft: Draft, runs: list[list[Sentence]], marked: list[Sentence]) -> Example | None:
+    def passage(self, source: str, draft: Essay, runs: list[list[Statement]], marked: list[Statement]) -> Sample | None:
         rng = self.rng
         own = next((number for number, run in enumerate(runs) if marked and marked[0] in run), None)
         if own is None:
@@ -104,7 +104,7 @@ class Examples:
             for place, each in enumerate(flat[index] for index in indices)
             if shown.revised[place]
         ]
-        return Example(source, shown._replace(sentences=self.roughened(shown.sentences)), answers)
+        return Sample(source, shown._replace(sentences=self.roughened(shown.sentences)), answers)
 
     def roughened(self, texts: tuple[str, ...]) -> tuple[str, ...]:
         """As a weaker writer would have typed them, now and then: errors say nothing of what a sentence does."""
@@ -114,7 +114,7 @@ class Examples:
         counts = (sum(self.rng.random() < rate for _ in text.split()) for text in texts)
         return tuple(self.slips.put_in(text, count, self.rng) for text, count in zip(texts, counts, strict=True))
 
-    def revised(self, source: str) -> Example | None:
+    def revised(self, source: str) -> Sample | None:
         """A real revision, with those around it or alone."""
         draft = self.rng.choice(self.drafts[source])
         revised = [(each, run) for run in draft.paragraphs for each in run if each.revised]
@@ -124,7 +124,7 @@ class Examples:
         others = [each for each in run if each.revised] if self.rng.random() < 0.65 else []
         return self.passage(source, draft, draft.paragraphs, [chosen, *others])
 
-    def inserted(self) -> Example | None:
+    def inserted(self) -> Sample | None:
         rng, draft = self.rng, self.rng.choice(self.labelled)
         if not draft.insertions:
             return None
@@ -146,7 +146,7 @@ class Examples:
             marked += [each for each in run if each.revised and rng.random() < share]
         return self.passage(insertion.kind if len(marked) == 1 else "several", draft, runs, marked)
 
-    def put_back(self) -> Example | None:
+    def put_back(self) -> Sample | None:
         """A writer's own sentence, as if just added."""
         rng = self.rng
         if rng.random() < 0.2:
@@ -154,7 +154,7 @@ class Examples:
             runs = [list(run) for run in draft.paragraphs]
             run = rng.choice(runs)
             place = rng.randrange(len(run))
-            run[place] = Sentence(run[place].text, (*GOOD, "neutral"))
+            run[place] = Statement(run[place].text, (*GOOD, "neutral"))
             return self.passage("unlabelled", draft, runs, [run[place]])
         draft = rng.choice(self.labelled)
         own = [each for run in draft.paragraphs for each in run if each.revised]
@@ -162,7 +162,7 @@ class Examples:
             "put back", draft, draft.paragraphs, rng.sample(own, min(len(own), rng.choice((1, 1, 2, 9))))
         )
 
-    def misplaced(self) -> Example | None:
+    def misplaced(self) -> Sample | None:
         """A real sentence said twice, or taken from an essay on something else."""
         rng, draft, other = self.rng, self.rng.choice(self.every_draft), self.rng.choice(self.labelled)
         runs = [list(run) for run in draft.paragraphs]
@@ -170,18 +170,18 @@ class Examples:
         place = rng.randrange(len(run))
         if rng.random() < 0.25:
             said = rng.choice(run[max(0, place - 2) : place + 1])
-            sentence = Sentence(said.text, ("repetitive",), (), ("repeated", "paraphrase"), said)
+            sentence = Statement(said.text, ("repetitive",), (), ("repeated", "paraphrase"), said)
         else:
             taken = [
                 each for own in other.paragraphs for each in own if each.function in (("supports",), ("explains",))
             ]
             if not taken or other.question == draft.question or other.group == draft.group:
                 return None
-            sentence = Sentence(rng.choice(taken).text, ("unrelated",), (), ("irrelevant", "commentary"))
+            sentence = Statement(rng.choice(taken).text, ("unrelated",), (), ("irrelevant", "commentary"))
         run.insert(place + 1, sentence)
         return self.passage("misplaced", draft, runs, [sentence])
 
-    def debated(self) -> Example | None:
+    def debated(self) -> Sample | None:
         """A short argument put together from one motion's claims, with its point first, last or between."""
         rng: random.Random = self.rng
         debate: Debate = rng.choice(self.debates)
@@ -191,32 +191,32 @@ class Examples:
             backed, opposed = ([claim for claim in each if claim in debate.evidence] for each in (own, others))
             if not backed:
                 return None
-            point = Sentence(claim := rng.choice(backed), ("point",), ("claim",))
+            point = Statement(claim := rng.choice(backed), ("point",), ("claim",))
             texts, functions = debate.evidence[claim], ("supports",)
             others = [text for each in opposed for text in debate.evidence[each]]
         else:
             stand, turned = re.subn(r"\b(should|is|are)\b", r"\1 not" if side else r"\1", debate.motion, count=1)
             if side and not turned:
                 return None
-            point = Sentence(_opened(rng.choice(_CONCLUSIONS), stand), ("point",), ("claim",))
+            point = Statement(_opened(rng.choice(_CONCLUSIONS), stand), ("point",), ("claim",))
             texts, functions = own, ("supports", "explains")
         chosen = rng.sample(texts, min(len(texts), rng.randint(1, 3)))
-        run = [Sentence(_opened(rng.choice(_LINKS), text), functions, points_to=point) for text in chosen]
+        run = [Statement(_opened(rng.choice(_LINKS), text), functions, points_to=point) for text in chosen]
         marked = rng.choice(run)
         if others and rng.random() < 0.4:
             place = rng.randrange(len(run))
             run[place].text = _opened(rng.choice(("But", "However,", "Yet", "Still,")), chosen[place])
             run[place].function = (*functions, "answers")
-            run.insert(place, Sentence(_opened(rng.choice(_CONCESSIONS), rng.choice(others)), ("answers",)))
+            run.insert(place, Statement(_opened(rng.choice(_CONCESSIONS), rng.choice(others)), ("answers",)))
             marked = rng.choice(run)
         elif others and rng.random() < 0.6:
-            marked = Sentence(_opened(rng.choice(_LINKS), rng.choice(others)), ("contradicts",))
+            marked = Statement(_opened(rng.choice(_LINKS), rng.choice(others)), ("contradicts",))
             run.insert(rng.randint(1, len(run)), marked)
         run.insert(rng.choice((0, 0, len(run), len(run), rng.randint(0, len(run)))), point)
         marked = point if rng.random() < 0.08 else marked
-        return self.passage("debate", Draft("", "", debate.motion, [run], point), [run], [marked])
+        return self.passage("debate", Essay("", "", debate.motion, [run], point), [run], [marked])
 
-    def edit(self, edit: LabelledEdit) -> Example:
+    def edit(self, edit: LabelledEdit) -> Sample:
         rng, old, new, effect, code = self.rng, edit.old, edit.new, edit.effect, edit.code
         if rng.random() < (0.15 if edit.annotated else 0.5):
             old, new, effect, code = new, old, tuple(OPPOSITES.get(each, each) for each in effect), ()
@@ -228,9 +228,9 @@ class Examples:
         if rng.random() < 0.06:
             old, new = (re.sub(r"(?<=\w)(?=[,.;:!?]|n't|'s)", " ", text) for text in (old, new))
         opening = edit.in_opening if rng.random() < 0.8 else rng.random() < 0.3
-        return Example(edit.source, Edit(old, new, opening), [Answer(0, effect, edit.purpose, code, edit.annotated)])
+        return Sample(edit.source, Edit(old, new, opening), [Answer(0, effect, edit.purpose, code, edit.annotated)])
 
-    def edited(self, source: str) -> Example | None:
+    def edited(self, source: str) -> Sample | None:
         rng = self.rng
         edit = rng.choice(self.edits[source])
         if source in ("worse", "fixed", "learners") and rng.random() < 0.5:  # More errors, on the side that has them.
@@ -238,7 +238,7 @@ class Examples:
             edit = replace(edit, **{side: self.slips.put_in(getattr(edit, side), rng.randint(1, 3), rng)})
         return self.edit(edit)
 
-    def corrupted(self) -> Example | None:
+    def corrupted(self) -> Sample | None:
         rng = self.rng
         text = rng.choice(self.texts)
         if not 4 < len(text.split()) < 55:
@@ -257,7 +257,7 @@ class Examples:
             return None
         return self.edit(LabelledEdit("corrupted", "", worse, text, ("corrects",), purpose))
 
-    def unlike(self) -> Example | None:
+    def unlike(self) -> Sample | None:
         """A sentence replaced by a neighbour or by a repeat of itself, or with another run on to it."""
         rng, draft = self.rng, self.rng.choice(self.labelled)
         if not draft.insertions:

@@ -16,7 +16,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from label_files import FOLDER, labelled_paragraphs, revision_labels
-from material import Choices, Debate, Draft, Insertion, LabelledEdit, Material, Sentence
+from material import Choices, Debate, Essay, Insertion, LabelledEdit, Material, Statement
 
 import revtools
 from revtools.corpora.sefora import STAGES, sefora_drafts
@@ -65,13 +65,13 @@ EFFECT_OF_PURPOSE = {"grammar": ("corrects",), "word-usage": ("same",), "organiz
 CHANGED = ("sharpens", "blurs", "extends", "shortens", "other")
 
 
-def draft_of(record: Record, side: str, source: str, group: str) -> tuple[Draft, list[Sentence]]:
-    texts = [Sentence(text) for text in sentences(record, side)]
+def draft_of(record: Record, side: str, source: str, group: str) -> tuple[Essay, list[Statement]]:
+    texts = [Statement(text) for text in sentences(record, side)]
     runs = [[texts[index] for index in run] for run in paragraphs(record, side)]
     # Name lines and titles, roughly: the product's own rule may change, and the labels must not move with it.
     runs = [run for run in runs if len(run) > 1 or len(run[0].text.split()) > 10] or runs
     question = record.get("given", {}).get("question") or (record.get("topic", "") if source != "sefora" else "")
-    draft = Draft(source, group, question, runs, runs[0][-1] if runs else None)
+    draft = Essay(source, group, question, runs, runs[0][-1] if runs else None)
     for sentence, part in zip(texts, record.get("gold", {}).get(f"{side}_parts", ()), strict=False):
         draft.thesis = sentence if part == "position" else draft.thesis
     return draft, texts
@@ -100,7 +100,7 @@ def revised_pair(record: Record, source: str, material: Material) -> None:
         if revision["op"] == "modify":
             if label:
                 effect = EFFECT_OF_LABEL.get(label.name, (label.name,))
-                effect += ("same",) if purpose in SURFACE and (label.doubtful or "shortens" in effect) else ()
+                effect += ("same",) if purpose in SURFACE and (label.unsure or "shortens" in effect) else ()
             else:
                 effect = EFFECT_OF_PURPOSE.get(purpose) or effect_by_length(revision["old"], revision["new"])
             sides_text, opening = (revision["old"], revision["new"]), sentence in draft.paragraphs[0]
@@ -115,7 +115,7 @@ def revised_pair(record: Record, source: str, material: Material) -> None:
         sentence.revised = True
         if label:
             sentence.function = function_of_label(label.name, purpose, revision)
-            sentence.function += ("neutral",) if label.doubtful and sentence.function else ()
+            sentence.function += ("neutral",) if label.unsure and sentence.function else ()
             sentence.points_to = texts[starts[label.point]] if label.point in starts else None
         elif source == "corpus":
             part = record["gold"][f"{side_of(revision)}_parts"][index]
@@ -152,7 +152,7 @@ def labelled_essays(source: str, essays: dict[str, Record], material: Material) 
         for kind, place, target, text in labelled.lines:
             if kind in INSERTIONS:
                 function, purposes, codes = INSERTIONS[kind]
-                sentence = Sentence(text, (function,), purposes, codes, None if target is None else own[target])
+                sentence = Statement(text, (function,), purposes, codes, None if target is None else own[target])
                 draft.insertions.append(Insertion(kind, own[place], sentence))
                 continue
             effect, purposes = REPLACEMENTS[kind]
@@ -161,7 +161,7 @@ def labelled_essays(source: str, essays: dict[str, Record], material: Material) 
             sides = own[place].text, text
             material.edits.append(LabelledEdit(kind, group, *sides, (effect,), purposes, (), labelled.is_opening))
             if kind == "reword":
-                again = Sentence(text, ("repetitive",), (), INSERTIONS["repeat"][2], own[place])
+                again = Statement(text, ("repetitive",), (), INSERTIONS["repeat"][2], own[place])
                 draft.insertions.append(Insertion("reword", own[place], again))
         if {"vague", "sharp"} <= set(written):
             sides = written["vague"], written["sharp"]
@@ -256,13 +256,13 @@ def learners() -> Iterator[LabelledEdit]:
         yield LabelledEdit("learners", line, *line.split(" | "), ("corrects",), ("grammar",))
 
 
-def short_arguments() -> Iterator[Draft]:
+def short_arguments() -> Iterator[Essay]:
     for block in filter(None, (FOLDER / "arguments.txt").read_text().split("\n\n")):
         lines = [re.fullmatch(r"(\w+)>?(\d?) (.*)", line).groups() for line in block.splitlines()]
-        run = [Sentence(text, (function,), revised=True) for function, _, text in lines]
+        run = [Statement(text, (function,), revised=True) for function, _, text in lines]
         for sentence, (_, target, _) in zip(run, lines, strict=True):
             sentence.points_to = run[int(target)] if target else None
-        yield Draft("arguments", block, "", [run])
+        yield Essay("arguments", block, "", [run])
 
 
 def gather(data: Path) -> Material:

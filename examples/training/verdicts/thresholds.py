@@ -18,7 +18,7 @@ from held_out import planted_pairs, real_pairs
 import revtools
 from revtools.contexts.pair import Pair
 from revtools.judges.bundled.counterparts import Counterparts
-from revtools.judges.bundled.verdicts import candidates
+from revtools.judges.bundled.verdicts import candidate_reasons
 from revtools.labels import VERDICT_OF_REASON
 from revtools.models.encoder import bundled_encoder
 from revtools.readers import jsonl
@@ -39,7 +39,7 @@ def offers(labelled: Iterable[Record]) -> Offers:
     for record in labelled:
         counterparts = Counterparts(Pair(record, bundled_encoder("cpu")))
         read = {n: each for n, each in enumerate(record["revisions"]) if "code" in each.get("probabilities", {})}
-        for number, offered in candidates(read, counterparts).items():
+        for number, offered in candidate_reasons(read, counterparts).items():
             if offered and (expected := read[number].get("expected") or record.get("expected")):
                 found[offered[0].reason].append(
                     (offered[0].probability, VERDICT_OF_REASON[offered[0].reason] == expected)

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from revtools.alignment.chain import Link, following, leading_to
-from revtools.alignment.word_index import FULL_WEIGHT, FUNCTION_STEMS, Drafts, Passage
+from revtools.alignment.word_index import FULL_WEIGHT, FUNCTION_STEMS, Drafts, IndexedPassage
 from revtools.models.heads import Array
 
 Columns = dict[str, Array]
@@ -64,7 +64,7 @@ def _shares(unit: str, common: int, old: int, new: int) -> dict[str, float]:
     }
 
 
-def _parts(drafts: Drafts, link: Link, old: Passage, new: Passage) -> tuple[float, ...]:
+def _parts(drafts: Drafts, link: Link, old: IndexedPassage, new: IndexedPassage) -> tuple[float, ...]:
     """For a split or a merge: how much its weakest part finds in the whole sentence that the other parts do not."""
     if link.size == 2:
         return 0, 0, 0, 0, 0

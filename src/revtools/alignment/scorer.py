@@ -30,7 +30,7 @@ class Perceptron(NamedTuple):
         return probabilities
 
 
-class Scorer(NamedTuple):
+class LinkScorer(NamedTuple):
     wording: Perceptron
     """Are the two passages versions of each other, wherever they stand?"""
     place: Perceptron
@@ -44,7 +44,7 @@ class Scorer(NamedTuple):
 
 
 class Bundled(NamedTuple):
-    scorer: Scorer
+    scorer: LinkScorer
     name: str
     drafts: frozenset[str]
     """Fingerprints of those that it was trained on."""
@@ -55,6 +55,6 @@ def bundled() -> Bundled:
     with store.opened(FOLDER, "alignment") as card, np.load(FOLDER / _WEIGHTS) as arrays:
         networks = (
             Perceptron(card["features"][name], *(arrays[f"{name}.{key}"].astype(np.float64) for key in _ARRAYS))
-            for name in Scorer._fields
+            for name in LinkScorer._fields
         )
-        return Bundled(Scorer(*networks), store.identity(FOLDER, card), frozenset(card["drafts"]))
+        return Bundled(LinkScorer(*networks), store.identity(FOLDER, card), frozenset(card["drafts"]))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from revtools.alignment import link_features as features
 from revtools.alignment.candidates import candidates
 from revtools.alignment.chain import Link, heaviest_chain
-from revtools.alignment.scorer import Scorer, bundled
+from revtools.alignment.scorer import LinkScorer, bundled
 from revtools.alignment.word_index import Drafts, IndexedDraft
 from revtools.models.heads import Array
 from revtools.records import Group, Record, sentences
@@ -43,7 +43,7 @@ def search(
     old_paragraphs: Sequence[int] | None = None,
     new_paragraphs: Sequence[int] | None = None,
     *,
-    scorer: Scorer | None = None,
+    scorer: LinkScorer | None = None,
 ) -> Alignment:
     drafts = Drafts(IndexedDraft(old_texts, old_paragraphs), IndexedDraft(new_texts, new_paragraphs))
     links = candidates(drafts)

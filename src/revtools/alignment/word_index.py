@@ -26,7 +26,7 @@ _FUNCTION_WORDS = """
 FUNCTION_STEMS = frozenset(map(stem, _FUNCTION_WORDS.split()))
 
 
-class Passage(NamedTuple):
+class IndexedPassage(NamedTuple):
     """One sentence, or a run of them."""
 
     text: str
@@ -45,18 +45,18 @@ class IndexedDraft:
         self.unmatched = set(range(len(texts)))
         """The sentences that have no copy in the other draft."""
         self.weights: dict[str, int] = {}
-        self._passages: dict[tuple[int, int], Passage] = {}
+        self._passages: dict[tuple[int, int], IndexedPassage] = {}
 
     def __len__(self) -> int:
         return len(self.plain)
 
-    def passage(self, start: int, end: int) -> Passage:
+    def passage(self, start: int, end: int) -> IndexedPassage:
         if (start, end) not in self._passages:
             stems = list(chain.from_iterable(self.stems[start:end]))
             vocabulary = frozenset(stems)
             weight = sum(map(self.weights.__getitem__, vocabulary))
             text = " ".join(self.lowered[start:end])
-            self._passages[start, end] = Passage(text, stems, vocabulary, frozenset(pairwise(stems)), weight)
+            self._passages[start, end] = IndexedPassage(text, stems, vocabulary, frozenset(pairwise(stems)), weight)
         return self._passages[start, end]
 
 
@@ -75,7 +75,7 @@ class Drafts:
             for stem, count in counts.items()
         }
 
-    def passages(self, link: Link) -> tuple[Passage, Passage]:
+    def passages(self, link: Link) -> tuple[IndexedPassage, IndexedPassage]:
         return self.old.passage(link.old, link.old_end), self.new.passage(link.new, link.new_end)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from revtools.classroom.draft_names import draft_ranks, in_draft_order, is_draft_name, numbered_drafts
 from revtools.classroom.gradebook import DRAFT_COLUMNS
-from revtools.classroom.scores import SCORE_WORDS, Score, score_fields, score_in
+from revtools.classroom.scores import SCORE_WORDS, CellScore, score_fields, score_in
 from revtools.classroom.strangers import without_strangers
 from revtools.classroom.writers import NAME_COLUMNS, Claim, folded, name_in, name_writers
 from revtools.errors import RecordError, log
@@ -76,7 +76,7 @@ def _about_writer(row: TableRow, used: set[str]) -> dict[str, str]:
     }
 
 
-def _score(table: Table, row: TableRow, column: str) -> Score | None:
+def _score(table: Table, row: TableRow, column: str) -> CellScore | None:
     try:
         return score_in(row.cells.get(column, ""))
     except RecordError as error:

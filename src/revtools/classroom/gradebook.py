@@ -13,9 +13,9 @@ from revtools.classroom.draft_names import (
     numbered_drafts,
     without_draft_words,
 )
-from revtools.classroom.scores import SCORE_WORDS, Score, score_fields, score_in
+from revtools.classroom.scores import SCORE_WORDS, CellScore, score_fields, score_in
 from revtools.errors import RecordError, UsageError, log
-from revtools.readers.students import Student, Students, names_student, words_in
+from revtools.readers.students import ListedStudent, Students, names_student, words_in
 from revtools.readers.tables import TableRow, first_of, key_of, number_in, read_table
 from revtools.records import Record, draft_numbers
 
@@ -54,7 +54,7 @@ class Gradebook:
                 rows.append(row)
         in_canvas = "id" in self.who and "student" in self.who and bool(self.possible or "sis_login_id" in self.who)
         self.students = Students(self.who, in_canvas)
-        self.cells: defaultdict[Student, list[tuple[int, TableRow, str]]] = defaultdict(list)
+        self.cells: defaultdict[ListedStudent, list[tuple[int, TableRow, str]]] = defaultdict(list)
         """The draft, row and column of each score."""
         self._warn = cache(log.warning)  # Each message once, though a student has several pairs.
         draft_column = first_of(list(self.table.columns), DRAFT_COLUMNS)
@@ -77,7 +77,7 @@ class Gradebook:
         # Ranges that came with the record's earlier scores do not fit these.
         return {key: value for key, value in record.items() if not (fields and key.endswith("score_range"))} | fields
 
-    def _score(self, student: Student, draft: int) -> Score | None:
+    def _score(self, student: ListedStudent, draft: int) -> CellScore | None:
         cells = [(row, key) for number, row, key in self.cells[student] if number == draft]
         if not cells:
             return None

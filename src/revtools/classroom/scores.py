@@ -10,27 +10,27 @@ SCORE_WORDS = ("score", "grade", "points", "mark", "total")
 _UNMARKED = re.compile(r"ex|excused|exempt|missing|absent|incomplete|in progress|needs \w+|not (graded|submitted)")
 
 
-class Score(NamedTuple):
+class CellScore(NamedTuple):
     points: float | None
     out_of: float | None = None
     grade: str | None = None
     """A letter or a word, which no one scale turns into points."""
 
 
-def score_in(cell: str, out_of: float | None = None) -> Score | None:
+def score_in(cell: str, out_of: float | None = None) -> CellScore | None:
     """A cell such as `17`, `17,5`, `17/20`, `85%` or `B+`; None for work that has no score."""
     if is_blank(cell) or _UNMARKED.fullmatch(cell.casefold()):
         return None
     if cell[0].isalpha() or re.fullmatch(r"\d ?[-+a-cA-C]", cell):
-        return Score(None, grade=cell)
+        return CellScore(None, grade=cell)
     points, slash, most = cell.partition("/")
     number = number_in(points.strip())
     if slash or cell.endswith("%"):
         out_of = number_in(most.strip()) if slash else 100
-    return None if number is None else Score(number, out_of)
+    return None if number is None else CellScore(number, out_of)
 
 
-def score_fields(old: Score | None, new: Score | None) -> dict[str, Any]:
+def score_fields(old: CellScore | None, new: CellScore | None) -> dict[str, Any]:
     given = {side: score for side, score in zip(SIDES, (old, new), strict=True) if score}
     scores = {side: score for side, score in given.items() if not score.grade}
     fields: dict[str, Any] = {f"{side}_score": score.points for side, score in scores.items()}

@@ -30,4 +30,4 @@ def command(paths: list[Path] | None, dry_run: bool, output: Path | None, **sett
       rev align pairs.jsonl -o aligned.jsonl
     """
     source = inputs.source(paths, "align", settings, dry_run)
-    pipes.run_filter(partial(revtools.align, **settings), source, output)
+    pipes.run_stage(partial(revtools.align, **settings), source, output)

@@ -76,7 +76,7 @@ def command(
         source = inputs.source(paths, "check", settings, dry_run and not estimate)
         check = partial(revtools.check, contexts=DRAFT_KINDS if jsonl else (), dry_run=estimate, **settings)
         if estimate:
-            return pipes.run_filter(check, inputs.shown(source), None, dry_run)
+            return pipes.run_stage(check, inputs.shown(source), None, dry_run)
 
         def stages(records: Iterable[Record]) -> Iterator[object]:
             with closing(check(records=records)) as checked:
@@ -89,9 +89,9 @@ def command(
             elif html or docx:
                 kept = list(records)
                 report(kept, html, docx, None)
-                pipes.write_records(kept, output)
+                pipes.write_output(kept, output)
             else:
-                pipes.write_records(records, output)
+                pipes.write_output(records, output)
 
 
 @contextmanager

@@ -37,4 +37,4 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
       rev align old.txt new.txt | rev label | rev context --kind related
       rev context labelled.jsonl --kind evidence-cot --llm llama3.2 --base-url http://127.0.0.1:11434/v1
     """
-    pipes.run_filter(partial(revtools.context, **settings), pipes.incoming(files, "context"), output)
+    pipes.run_stage(partial(revtools.context, **settings), pipes.incoming(files, "context"), output)

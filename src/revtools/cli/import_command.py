@@ -46,11 +46,11 @@ def command(format: CorpusFormat, path: Path, onto: Path | None, output: Path | 
         messages.say(message)
 
     if format == "predictions":
-        pipes.run_filter(partial(read, onto=onto), pipes.incoming([path], "import"), output)
+        pipes.run_stage(partial(read, onto=onto), pipes.incoming([path], "import"), output)
     elif onto:
         source = pipes.incoming([onto], "import")
-        pipes.run_filter(lambda records: read(path=path, onto=records, unused=report), source, output)
+        pipes.run_stage(lambda records: read(path=path, onto=records, unused=report), source, output)
     else:
-        pipes.write_records(read(path=path), output)
+        pipes.write_output(read(path=path), output)
     if unused:
         raise typer.Exit(1)

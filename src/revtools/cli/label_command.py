@@ -4,11 +4,11 @@ from typing import Any
 
 import revtools
 from revtools.cli import pipes
-from revtools.cli.llm_options import DRY_RUN, LLM_JUDGE
+from revtools.cli.llm_options import LLM_DRY_RUN, LLM_JUDGE
 from revtools.cli.options import DEVICE, EXPLAIN, FILES, MODEL, OUTPUT, announced, taking
 
 
-@taking(FILES, MODEL, EXPLAIN, DEVICE, DRY_RUN, OUTPUT, *LLM_JUDGE)
+@taking(FILES, MODEL, EXPLAIN, DEVICE, LLM_DRY_RUN, OUTPUT, *LLM_JUDGE)
 def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Say why each revision was made.
 
@@ -22,4 +22,4 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
     source = pipes.incoming(files, "label")
     if not settings["llm"]:
         settings["device"] = announced(settings["device"])
-    pipes.run_filter(partial(revtools.label, **settings), source, output, settings["dry_run"])
+    pipes.run_stage(partial(revtools.label, **settings), source, output, settings["dry_run"])

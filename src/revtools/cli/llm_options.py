@@ -9,7 +9,7 @@ BASE_URL = option(
     "--base-url", str, metavar="URL", help="Its OpenAI-compatible server. Default: OPENAI_BASE_URL, else OpenAI."
 )
 CACHE = option("--cache", Path, metavar="DIR", help="Where replies are kept. Default: ~/.cache/revtools/llm.")
-DRY_RUN = flag("--dry-run", "With --llm, count the calls and tokens, and send nothing.")
+LLM_DRY_RUN = flag("--dry-run", "With --llm, count the calls and tokens, and send nothing.")
 
 LLM_JUDGE = (
     LLM,

@@ -119,13 +119,13 @@ def watched(stage: Stage, source: Iterable[Incoming]) -> Iterator[Iterator[Recor
         raise typer.Exit(1)
 
 
-def run_filter(stage: Stage, source: Iterable[Incoming], output: Path | None, dry_run: bool = False) -> None:
+def run_stage(stage: Stage, source: Iterable[Incoming], output: Path | None, dry_run: bool = False) -> None:
     """A dry run writes no records."""
     with watched(stage, source) as records:
         if dry_run:
             deque(records, 0)
         else:
-            write_records(records, output)
+            write_output(records, output)
 
 
 @contextmanager
@@ -157,7 +157,7 @@ def to_terminal(output: Path | None) -> bool:
     return output is None and sys.stdout.isatty()
 
 
-def write_records(records: Iterable[Any], output: Path | None) -> None:
+def write_output(records: Iterable[Any], output: Path | None) -> None:
     def shown() -> Iterator[Record]:
         # Pairs that are not aligned may be the only copy of their essays, so only their own results replace them.
         raw = first_record(output) if output else {}

@@ -4,11 +4,11 @@ from typing import Any
 
 import revtools
 from revtools.cli import pipes
-from revtools.cli.llm_options import DRY_RUN, LLM_JUDGE
+from revtools.cli.llm_options import LLM_DRY_RUN, LLM_JUDGE
 from revtools.cli.options import DEVICE, EXPLAIN, FILES, LABELS, MODEL, OUTPUT, SCHEME, announced, taking
 
 
-@taking(FILES, MODEL, SCHEME, LABELS, EXPLAIN, DEVICE, DRY_RUN, OUTPUT, *LLM_JUDGE)
+@taking(FILES, MODEL, SCHEME, LABELS, EXPLAIN, DEVICE, LLM_DRY_RUN, OUTPUT, *LLM_JUDGE)
 def command(files: list[Path] | None, output: Path | None, **settings: Any) -> None:
     """Judge whether each revision helped.
 
@@ -22,4 +22,4 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
     source = pipes.incoming(files, "predict")
     if not settings["llm"]:
         settings["device"] = announced(settings["device"])
-    pipes.run_filter(partial(revtools.predict, **settings), source, output, settings["dry_run"])
+    pipes.run_stage(partial(revtools.predict, **settings), source, output, settings["dry_run"])

@@ -6,13 +6,13 @@ import revtools
 from revtools.cli import pipes
 from revtools.cli.options import (
     FILES,
-    FORMAT,
     LABELS,
     MODEL,
     OUTPUT,
     SCORE_RANGE,
     SEED,
     SKIP_ERRORS,
+    SUMMARY_FORMAT,
     flag,
     option,
     taking,
@@ -31,7 +31,7 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
     Example:
       rev align old.txt new.txt | rev label | rev roles | jq .roles
     """
-    pipes.run_filter(partial(revtools.roles, **settings), pipes.incoming(files, "roles"), output)
+    pipes.run_stage(partial(revtools.roles, **settings), pipes.incoming(files, "roles"), output)
 
 
 @taking(
@@ -60,10 +60,10 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
     SEED,
     LABELS,
     SKIP_ERRORS,
-    FORMAT,
+    SUMMARY_FORMAT,
     OUTPUT,
 )
-def fit(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
+def fit_command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Learn editor roles from labelled pairs, and name them.
 
     Prints held-out likelihood, coherence and stability, each role's top ten revision words, and whether the roles beat
@@ -87,10 +87,10 @@ def fit(files: list[Path] | None, format: Format | None, output: Path | None, **
     LABELS,
     SCORE_RANGE,
     SKIP_ERRORS,
-    FORMAT,
+    SUMMARY_FORMAT,
     OUTPUT,
 )
-def validate(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
+def validate_command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Test whether roles explain revisions and go with better scores.
 
     Prints R² for each purpose on the role mix, each role's partial correlation with the new score given the old, and
@@ -104,4 +104,4 @@ def validate(files: list[Path] | None, format: Format | None, output: Path | Non
     pipes.write_rows(revtools.roles_validate(pipes.read(files, "roles validate"), **settings), format, output)
 
 
-SUBCOMMANDS = {"fit": fit, "validate": validate}
+SUBCOMMANDS = {"fit": fit_command, "validate": validate_command}

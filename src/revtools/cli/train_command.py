@@ -47,4 +47,4 @@ def command(files: list[Path] | None, device: Device, output: Path | None, **set
 
     records = pipes.read(files, "train")
     # Lazily, so that a bad -o is found before the training.
-    pipes.write_records(predictions(), output)
+    pipes.write_output(predictions(), output)

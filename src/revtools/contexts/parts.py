@@ -11,14 +11,14 @@ def part_features(scores: Array, centrality: Array, paragraphs: Sequence[range])
     """A row a sentence. `scores` are the encoder's, for each part."""
     own = softmax(scores)
     around = np.pad(own, ((2, 1), (0, 0)))
-    places = np.array([list(place(paragraphs, each, index).values()) for each in paragraphs for index in each])
+    places = np.array([list(sentence_place(paragraphs, each, index).values()) for each in paragraphs for index in each])
     opens, closes = places[:, :1], places[:, 1:2]
     opener = own[[paragraph.start for paragraph in paragraphs for _ in paragraph]]
     neighbours = [around[:-3], around[1:-2] * (1 - opens), around[3:] * (1 - closes), opener * (1 - opens)]
     return np.hstack([scores, own, *neighbours, places, (centrality - centrality.mean())[:, None]])
 
 
-def place(paragraphs: Sequence[range], paragraph: range, index: int) -> dict[str, float]:
+def sentence_place(paragraphs: Sequence[range], paragraph: range, index: int) -> dict[str, float]:
     """Where a sentence stands in its paragraph and in its draft."""
     count = paragraphs[-1].stop
     # A title or a sign-off may stand outside the first or last real paragraph.

@@ -28,7 +28,7 @@ _SCORE_RANGE = [10, 40]
 _QUESTION = "Should self-driving cars be adopted? Argue for or against them."
 
 Rows = list[dict[str, str]]
-Codes = dict[tuple[int, str], dict[Group, tuple[str, str]]]
+CodesByPair = dict[tuple[int, str], dict[Group, tuple[str, str]]]
 
 
 def read_argrewrite(folder: Path, rer: Path | None, rer_by: str) -> Iterator[Record]:
@@ -117,10 +117,10 @@ def _scores(folder: Path) -> dict[tuple[str, str], float]:
     return scores
 
 
-def _codes(file: Path) -> Codes:
+def _codes(file: Path) -> CodesByPair:
     """The code of each revision, with the place that gives it."""
     table = read_columns(file, "writer", "drafts", "old_index", "new_index", "rer")
-    codes: Codes = {}
+    codes: CodesByPair = {}
     for row in table.sound_rows():
         if is_blank(row.cells["rer"]):
             continue

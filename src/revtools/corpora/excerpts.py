@@ -8,9 +8,8 @@ from revtools.alignment.search import search
 from revtools.corpora.annotated import with_gold
 from revtools.records import Group, Record, group_of, sentences
 from revtools.schema import SIDES
+from revtools.text.paragraphs import Span
 from revtools.text.sentences import split
-
-Span = tuple[int, int]
 
 
 class CodedRevision(NamedTuple):

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from revtools.corpora.excerpts import CodedRevision, Span, align_excerpt
+from revtools.corpora.excerpts import CodedRevision, align_excerpt
 from revtools.errors import RevtoolsError, UsageError, require_choice
 from revtools.labels import CODES_BY_PURPOSE
 from revtools.readers.files import naming
 from revtools.readers.tables import number_in, read_columns
 from revtools.records import Record
 from revtools.schema import SIDES
+from revtools.text.paragraphs import Span
 
 _FILES = {"reasoning": "ReasoningSentencePairData.xlsx", "evidence": "EvidenceSentencePairData.xlsx"}
 _SCORES = "score.xlsx"

@@ -15,7 +15,7 @@ from revtools.streams import run_filter
 Identity = dict[str, str]
 
 
-def identity(record: Record) -> Identity:
+def pair_identity(record: Record) -> Identity:
     """What a review file knows a pair by. The drafts are there as hashes alone, which keeps the file small."""
     known = {side: pair_id("", " ".join(record[side].split())) for side in SIDES}
     known["file"] = PurePath(str(record.get("new_file") or "")).name
@@ -34,7 +34,7 @@ def read_review(
     def onto(record: Record) -> Record:
         nonlocal dropped
         require_alignment(record)
-        own = identity(record)
+        own = pair_identity(record)
         fits = {number: _fit(entries[number]["pair"], own) for number in by_owner.get(_owner(own), ())}
         if not any(map(any, fits.values())):
             return record
@@ -72,7 +72,9 @@ def _entries(path: Path) -> list[Record]:
     return list(content["pairs"])
 
 
-def _tell(unused: Callable[[str], None], pair: Identity, unplaced: Iterable[reviews.Correction], stale: Record) -> None:
+def _tell(
+    unused: Callable[[str], None], pair: Identity, unplaced: Iterable[reviews.SavedCorrection], stale: Record
+) -> None:
     name = pair.get("writer") or pair.get("file") or pair.get("id", "a pair")
     for correction in unplaced:
         unused(f"{name}: {reviews.unplaced_message(correction)}")

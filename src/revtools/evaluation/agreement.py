@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from revtools.errors import RevtoolsError
-from revtools.evaluation.metrics import Scorer, accuracy, number
-from revtools.evaluation.outcomes import Outcome, Run, group_by, in_order, name_of, source_of, targets_of
+from revtools.evaluation.metrics import OutcomeScorer, accuracy, number
+from revtools.evaluation.outcomes import Outcome, Run, group_by, in_order, pair_name, source_of, targets_of
 from revtools.labels import Scheme
 from revtools.records import (
     Record,
@@ -59,7 +59,7 @@ def _named(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
     seen = set()
     for record in records:
         if "gold" in record:
-            if (name := name_of(record)) in seen:
+            if (name := pair_name(record)) in seen:
                 raise RevtoolsError(
                     f"pair {record.get('id')} stands twice in one set of gold. Give each set its own file."
                 )
@@ -82,7 +82,7 @@ def _by_place(record: Record, scheme: Scheme) -> dict[tuple[Any, ...], Revision]
 
 def agreement_row(run: Run, seed: int) -> Row:
     both = run.matched
-    scorer = Scorer(both)
+    scorer = OutcomeScorer(both)
     return {
         "table": "agreement",
         "target": run.target,

@@ -9,7 +9,7 @@ from revtools.schema import SIDES
 from revtools.text.diff import diff
 
 
-class Link(NamedTuple):
+class Match(NamedTuple):
     """Either revision may be empty."""
 
     gold: Revision
@@ -19,15 +19,15 @@ class Link(NamedTuple):
     fold: int | None
 
 
-def links_of(record: Record, gold: list[Revision], predicted: Iterable[Revision]) -> Iterator[Link]:
+def matches_of(record: Record, gold: list[Revision], predicted: Iterable[Revision]) -> Iterator[Match]:
     waiting = {group_of(revision): number for number, revision in enumerate(gold)}
     for index, revision in enumerate(predicted):
         fold = fold_of(record, index)
         for part in _halves(revision) if revision.get("moved") and group_of(revision) not in waiting else [revision]:
             number = waiting.pop(group_of(part), None)
-            yield Link({} if number is None else gold[number], part, number, fold)
+            yield Match({} if number is None else gold[number], part, number, fold)
     for number in waiting.values():
-        yield Link(gold[number], {}, number, None)
+        yield Match(gold[number], {}, number, None)
 
 
 def _halves(move: Revision) -> list[Revision]:
@@ -47,11 +47,11 @@ def diffed(record: Record) -> Iterator[Revision]:
             yield {"op": operation(old_index, new_index), "old_index": old_index, "new_index": new_index}
 
 
-def texts_of(record: Record, link: Link) -> dict[str, str]:
-    """The sentences of a link. Gold's own spans serve where the drafts were split again."""
-    revision, spans = link.predicted, gold_spans(record)
-    if not revision and link.number is not None:
-        revision, spans = record["gold"]["revisions"][link.number], spans | record["gold"]
+def texts_of(record: Record, match: Match) -> dict[str, str]:
+    """The sentences of a match. Gold's own spans serve where the drafts were split again."""
+    revision, spans = match.predicted, gold_spans(record)
+    if not revision and match.number is not None:
+        revision, spans = record["gold"]["revisions"][match.number], spans | record["gold"]
     texts = {}
     for side in SIDES:
         own = spans[f"{side}_spans"]

@@ -38,7 +38,7 @@ def _numbered(values: Iterable[Hashable]) -> dict[Hashable, int]:
     return {value: index for index, value in enumerate(dict.fromkeys(values))}
 
 
-class Counts(NamedTuple):
+class ClassCounts(NamedTuple):
     """Arrays whose last axis is the class. The macro scores go over the classes that gold or the predictions use."""
 
     right: Floats
@@ -86,7 +86,7 @@ class Writers:
         return {"low": None, "high": None}
 
 
-class Scorer:
+class OutcomeScorer:
     """Counts for each writer, seed and class."""
 
     def __init__(self, outcomes: Sequence[Outcome], writers: Writers | None = None) -> None:
@@ -101,10 +101,10 @@ class Scorer:
             np.add.at(cells, (writer, kind, seed, column), amount)
         self._cells = np.ascontiguousarray(cells[..., :-1])
 
-    def counts(self, weights: Floats | None = None) -> Counts:
+    def counts(self, weights: Floats | None = None) -> ClassCounts:
         """With the axes resample, seed and class."""
         summed = np.tensordot(self.writers.once if weights is None else weights, self._cells, axes=1)
-        return Counts(summed[:, 0], summed[:, 1], summed[:, 2])
+        return ClassCounts(summed[:, 0], summed[:, 1], summed[:, 2])
 
     def scores(self) -> dict[str, float]:
         """Macro precision, recall and F1 of each seed's outcomes, averaged over the seeds."""

@@ -6,7 +6,7 @@ from statistics import fmean, mode
 from revtools.errors import log
 from revtools.evaluation.outcomes import Outcome, Run
 from revtools.evaluation.run_rows import by_seed, row
-from revtools.evaluation.significance import Comparison
+from revtools.evaluation.significance import PairedRuns
 from revtools.records import Row, grouped
 
 
@@ -28,7 +28,7 @@ def error_rows(run: Run, limit: int) -> list[Row]:
     return _first(rows, limit, f"{run.target} mistakes of {run.name}")
 
 
-def difference_rows(comparison: Comparison, limit: int) -> list[Row]:
+def difference_rows(comparison: PairedRuns, limit: int) -> list[Row]:
     """Each run answers with the label that most of its seeds gave. The surest disagreements come first."""
     run, _, ours, theirs = comparison
     rivals = grouped(theirs, lambda each: each.key)

@@ -10,7 +10,7 @@ import numpy as np
 
 from revtools.contexts.kinds import LLM_KINDS
 from revtools.errors import log
-from revtools.evaluation.matching import Link, diffed, links_of, texts_of
+from revtools.evaluation.matching import Match, diffed, matches_of, texts_of
 from revtools.judges.unsure_band import unsure_band
 from revtools.labels import CODES, DEFAULT_SCHEME, JUDGED, PURPOSES, QUALITIES, TYPES, Scheme
 from revtools.models.heads import Array
@@ -99,7 +99,7 @@ def targets_of(record: Record) -> list[str]:
     return list(dict.fromkeys([*CLASSES, *tag_names(record)]))
 
 
-def name_of(record: Record) -> str:
+def pair_name(record: Record) -> str:
     return f"{record.get('id')} {writer_of(record)} {pair_id(record['old'], record['new'])}"
 
 
@@ -137,9 +137,9 @@ class Collector:
         for record in records:
             gold = gold_revisions(record, self.scheme)
             if targets := [target for target in targets_of(record) if self._can_score(record, gold, target)]:
-                links = list(links_of(record, gold, resolve(record, "predicted", self.scheme)))
+                matches = list(matches_of(record, gold, resolve(record, "predicted", self.scheme)))
                 # A set, since a pair counts once however many of its targets give cause.
-                self._warnings.update({each for target in targets for each in self._add(record, gold, links, target)})
+                self._warnings.update({each for target in targets for each in self._add(record, gold, matches, target)})
         for warning, count in self._warnings.items():
             log.warning(warning.format(pairs=f"{count:,} pair{'s' * (count > 1)}"))
         self._band_by_fold()
@@ -164,9 +164,9 @@ class Collector:
             return False
         return source_of(record, target, {}) != "unknown" or any(label_of(revision, target) for revision in gold)
 
-    def _add(self, record: Record, gold: list[Revision], links: list[Link], target: str) -> Iterator[str]:
+    def _add(self, record: Record, gold: list[Revision], matches: list[Match], target: str) -> Iterator[str]:
         """Add a record's outcomes for one target, and yield what a reader must be warned of."""
-        stage, train, pair = _stage(target), note_of(record, "train"), name_of(record)
+        stage, train, pair = _stage(target), note_of(record, "train"), pair_name(record)
         trained_stage = stage_of(train["target"]) if "target" in train else None
         held_out = trained_stage == stage
         after_train = held_out or (trained_stage, stage) == ("label", "predict")
@@ -188,10 +188,10 @@ class Collector:
             key = target, name, scheme, *group.values()
             return self._runs.setdefault(key, Run(target, name, scheme, group, whole=whole))
 
-        for link, subject, outcome in self._outcomes(record, pair, links, target, scope):
-            outcome = outcome._replace(seed=seed, fold=link.fold if held_out else None)
+        for match, subject, outcome in self._outcomes(record, pair, matches, target, scope):
+            outcome = outcome._replace(seed=seed, fold=match.fold if held_out else None)
             if outcome.gold and outcome.chance is not None and outcome.fold is not None:
-                origin = f"{note_of(record, 'import').get('format')} {source_of(record, target, link.gold)}"
+                origin = f"{note_of(record, 'import').get('format')} {source_of(record, target, match.gold)}"
                 self._held_out[name, seed].append((outcome, origin))
             if not self.where.keeps(record, subject):
                 continue
@@ -199,42 +199,42 @@ class Collector:
                 yield "the alignment missed gold revisions in {pairs}; cross-validated scores leave those out."
             if trained_on:
                 yield "a model was trained on the drafts of {pairs} here, so scores marked trained_on are too high."
-            if scheme and outcome.predicted and scheme != scheme_of(record) and "rer" not in link.predicted:
+            if scheme and outcome.predicted and scheme != scheme_of(record) and "rer" not in match.predicted:
                 yield "the verdicts on {pairs} follow a scheme other than --scheme, and have no codes to convert."
             run = run_of(subject)
-            run.sources.add(source_of(record, target, link.gold))
+            run.sources.add(source_of(record, target, match.gold))
             run.trained_on |= trained_on
             run.realigned |= is_realigned(record)
             run.outcomes.append(outcome)
         if target == "alignment":
-            plain = links_of(record, gold, diffed(record))
+            plain = matches_of(record, gold, diffed(record))
             for _, subject, outcome in self._outcomes(record, pair, plain, target, scope):
                 if self.where.keeps(record, subject):
                     run_of(subject).diffed.append(outcome)
 
     def _outcomes(
-        self, record: Record, pair: str, links: Iterable[Link], target: str, scope: Where
-    ) -> Iterator[tuple[Link, Revision, Outcome]]:
-        """Each link that can be scored, the revision by which it is chosen and grouped, and its outcome."""
+        self, record: Record, pair: str, matches: Iterable[Match], target: str, scope: Where
+    ) -> Iterator[tuple[Match, Revision, Outcome]]:
+        """Each match that can be scored, the revision by which it is chosen and grouped, and its outcome."""
         writer, banded = writer_of(record), "unsure" in note_of(record, "predict")
-        for link in links:
-            sides = link.gold, link.predicted
+        for match in matches:
+            sides = match.gold, match.predicted
             gold, predicted = (CHANGED if each and target == "alignment" else label_of(each, target) for each in sides)
-            if not gold and not (predicted and _is_spurious(record, link, target)):
+            if not gold and not (predicted and _is_spurious(record, match, target)):
                 continue
             # Gold decides where a revision belongs, so that every system is scored on the same ones.
-            subject = without(link.predicted, _LABELS) | link.gold if gold else link.predicted
+            subject = without(match.predicted, _LABELS) | match.gold if gold else match.predicted
             if not scope.keeps(record, subject):
                 continue
-            key = (pair, link.number) if gold and link.number is not None else None
+            key = (pair, match.number) if gold and match.number is not None else None
             outcome = Outcome(writer, gold, predicted, key)
-            if target == "quality" and (chance := link.predicted.get("probability", {}).get("successful")) is not None:
-                sure = not is_close_call(record, link.predicted) if banded else None
-                outcome = outcome._replace(chance=chance, sure=sure, length=_length(record, link.predicted))
+            if target == "quality" and (chance := match.predicted.get("probability", {}).get("successful")) is not None:
+                sure = not is_close_call(record, match.predicted) if banded else None
+                outcome = outcome._replace(chance=chance, sure=sure, length=_length(record, match.predicted))
             if self.texts:
-                about = {"id": record.get("id"), "op": subject["op"], **texts_of(record, link)}
-                outcome = outcome._replace(about=about, confidence=_confidence(link.predicted, target))
-            yield link, subject, outcome
+                about = {"id": record.get("id"), "op": subject["op"], **texts_of(record, match)}
+                outcome = outcome._replace(about=about, confidence=_confidence(match.predicted, target))
+            yield match, subject, outcome
 
     def _band_by_fold(self) -> None:
         """A cross-validated run's unsure band was chosen on the very predictions to be scored."""
@@ -290,8 +290,8 @@ def _run_name(record: Record, stage: str, held_out: bool) -> str:
     return ", ".join(parts)
 
 
-def _is_spurious(record: Record, link: Link, target: str) -> bool:
+def _is_spurious(record: Record, match: Match, target: str) -> bool:
     """Whether gold rules out a prediction that it has no label for, as against being silent on it."""
-    if not link.gold:
+    if not match.gold:
         return has_gold_alignment(record)
-    return _stage(target) == "predict" and link.gold.get("purpose", JUDGED[0]) not in JUDGED
+    return _stage(target) == "predict" and match.gold.get("purpose", JUDGED[0]) not in JUDGED

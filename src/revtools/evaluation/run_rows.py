@@ -9,7 +9,7 @@ import numpy as np
 
 from revtools.errors import log
 from revtools.evaluation import metrics
-from revtools.evaluation.metrics import Floats, Scorer, Writers, number
+from revtools.evaluation.metrics import Floats, OutcomeScorer, Writers, number
 from revtools.evaluation.outcomes import Outcome, Run
 from revtools.records import Row, grouped
 
@@ -36,7 +36,7 @@ def size(outcomes: Iterable[Outcome]) -> int:
 
 def score_rows(run: Run, seed: int) -> Iterator[Row]:
     if run.target == "alignment":
-        simple = {"diff_f1": Scorer(run.diffed).scores()["f1"] if run.diffed else None}
+        simple = {"diff_f1": OutcomeScorer(run.diffed).scores()["f1"] if run.diffed else None}
         yield row(run, "", _with_faults(run.outcomes) | _pooled(run, run.outcomes, seed) | simple)
         return
     matched = run.matched
@@ -44,12 +44,12 @@ def score_rows(run: Run, seed: int) -> Iterator[Row]:
     if folds := by_fold(matched):
         if len({frozenset(outcome.key for outcome in each) for each in seeds}) > 1:
             log.warning(f"the seeds of {run.name} cover different revisions. Check that every file is whole.")
-        each = [Scorer(outcomes).scores() for outcomes in folds.values()]
+        each = [OutcomeScorer(outcomes).scores() for outcomes in folds.values()]
         figures: Row = {"figure": "mean over folds", "n": size(matched)}
         figures |= named(run, {name: fmean(scores[name] for scores in each) for name in each[0]})
         figures["sd"] = stdev(scores["f1"] for scores in each) if len(each) > 1 else None
         majority = metrics.majority_of(matched)
-        figures["majority_f1"] = fmean(Scorer(majority(outcomes)).scores()["f1"] for outcomes in folds.values())
+        figures["majority_f1"] = fmean(OutcomeScorer(majority(outcomes)).scores()["f1"] for outcomes in folds.values())
         design = {"folds": len({fold for _, fold in folds}), "seeds": len(seeds)}
         yield row(run, "", figures | design)
         yield row(run, "", {"figure": "pooled", "n": size(matched), **_pooled(run, matched, seed), **design})
@@ -72,12 +72,12 @@ def _with_faults(outcomes: Sequence[Outcome]) -> Row:
 
 
 def _pooled(run: Run, outcomes: Sequence[Outcome], seed: int) -> Row:
-    scorer = Scorer(outcomes)
+    scorer = OutcomeScorer(outcomes)
     figures = named(run, scorer.scores()) | scorer.writers.interval(scorer.f1, seed)
     if run.target == "alignment":
         return figures
     majority = metrics.majority_of(outcomes)(outcomes)
-    simple = {"majority_f1": Scorer(majority).scores()["f1"], "majority_accuracy": metrics.accuracy(majority)}
+    simple = {"majority_f1": OutcomeScorer(majority).scores()["f1"], "majority_accuracy": metrics.accuracy(majority)}
     return figures | {"accuracy": metrics.accuracy(outcomes)} | simple
 
 
@@ -105,7 +105,7 @@ def probability_rows(run: Run, seed: int) -> Iterator[Row]:
 def class_rows(run: Run) -> Iterator[Row]:
     if run.target == "alignment" or not (matched := run.matched):
         return
-    scorer = Scorer(matched)
+    scorer = OutcomeScorer(matched)
     counts = scorer.counts()
     # Naming one class every time finds all of it, and has the class's share as its precision.
     scores = counts.by_class() | {"always_f1": 2 * counts.gold / (counts.gold + counts.gold.sum(-1, keepdims=True))}

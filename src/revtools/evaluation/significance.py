@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from revtools.errors import RevtoolsError, log
-from revtools.evaluation.metrics import Scorer, Writers
+from revtools.evaluation.metrics import OutcomeScorer, Writers
 from revtools.evaluation.outcomes import Outcome, Run
 from revtools.evaluation.run_rows import by_fold, named, row, size
 from revtools.records import Row
 
 
-class Comparison(NamedTuple):
+class PairedRuns(NamedTuple):
     """A run and its baseline, with the outcomes of each on the same revisions, seeds and folds."""
 
     run: Run
@@ -27,7 +27,7 @@ class Comparison(NamedTuple):
         return row(self.run, table, figures) | about
 
 
-def comparisons(runs: Sequence[Run], baselines: Sequence[Run]) -> list[Comparison]:
+def comparisons(runs: Sequence[Run], baselines: Sequence[Run]) -> list[PairedRuns]:
     found = []
     for run in runs:
         rivals = [each for each in baselines if (each.target, each.group) == (run.target, run.group)]
@@ -42,14 +42,14 @@ def comparisons(runs: Sequence[Run], baselines: Sequence[Run]) -> list[Compariso
     return found
 
 
-def _paired(run: Run, baseline: Run) -> Comparison:
+def _paired(run: Run, baseline: Run) -> PairedRuns:
     ours, theirs = (each.outcomes if run.whole and baseline.whole else each.matched for each in (run, baseline))
     if by_fold(ours) and not by_fold(theirs):
         ours, theirs = _in_the_same_folds(ours, theirs)
     elif by_fold(theirs) and not by_fold(ours):
         theirs, ours = _in_the_same_folds(theirs, ours)
     _require_pairs(run, ours, theirs)
-    return Comparison(run, baseline, ours, theirs)
+    return PairedRuns(run, baseline, ours, theirs)
 
 
 def _in_the_same_folds(folded: list[Outcome], fixed: list[Outcome]) -> tuple[list[Outcome], list[Outcome]]:
@@ -66,7 +66,7 @@ def _in_the_same_folds(folded: list[Outcome], fixed: list[Outcome]) -> tuple[lis
     return shared, [answers[each.key]._replace(seed=each.seed, fold=each.fold) for each in shared]
 
 
-def baseline_rows(comparison: Comparison, seed: int) -> Iterator[Row]:
+def baseline_rows(comparison: PairedRuns, seed: int) -> Iterator[Row]:
     run, baseline, ours, theirs = comparison
 
     def gap(figure: str, measure: str, score: float, rival: float, test: Row) -> Row:
@@ -76,13 +76,13 @@ def baseline_rows(comparison: Comparison, seed: int) -> Iterator[Row]:
 
     if folds := by_fold(ours):
         own_scores, rival_scores = (
-            [named(run, Scorer(side[fold]).scores()) for fold in folds] for side in (folds, by_fold(theirs))
+            [named(run, OutcomeScorer(side[fold]).scores()) for fold in folds] for side in (folds, by_fold(theirs))
         )
         for measure in own_scores[0]:
             left, right = ([each[measure] for each in side] for side in (own_scores, rival_scores))
             yield gap("mean over folds", measure, fmean(left), fmean(right), paired_t_test(left, right))
     writers = Writers([*ours, *theirs])
-    own, rival = Scorer(ours, writers), Scorer(theirs, writers)
+    own, rival = OutcomeScorer(ours, writers), OutcomeScorer(theirs, writers)
     interval = writers.interval(lambda weights: own.f1(weights) - rival.f1(weights), seed)
     figure = "end to end" if run.whole and baseline.whole else "pooled"
     (measure,) = named(run, {"f1": None})

@@ -14,13 +14,13 @@ from revtools.models.tuned.tokenising import Example
 from revtools.records import Revision
 
 if TYPE_CHECKING:
-    from revtools.models.tuned.network import Network
+    from revtools.models.tuned.network import TunedNetwork
 
 _PAIRS_A_GPU_BATCH = 64
 
 
 class Tuned(Classifier):
-    def __init__(self, recipe: Recipe, card: Card, network: "Network") -> None:
+    def __init__(self, recipe: Recipe, card: Card, network: "TunedNetwork") -> None:
         super().__init__(recipe, card)
         self.network = network
         self.workers = 1 if self.setup.device == "cpu" else _PAIRS_A_GPU_BATCH
@@ -42,7 +42,7 @@ class Finetune(Recipe):
             raise UsageError(f"--epochs must be at least 1, not {setup.epochs}.")
 
     @staticmethod
-    def network_class() -> type["Network"]:
+    def network_class() -> type["TunedNetwork"]:
         from revtools.models.tuned.marked import MarkedNetwork
 
         return MarkedNetwork
@@ -71,7 +71,7 @@ class Liu(Finetune):
     contexts = ("short",)
 
     @staticmethod
-    def network_class() -> type["Network"]:
+    def network_class() -> type["TunedNetwork"]:
         from revtools.models.tuned.liu import LiuNetwork
 
         return LiuNetwork

@@ -21,7 +21,7 @@ from revtools.models.heads import Array, softmax
 from revtools.models.network_folder import NetworkFolder, cores, open_session
 from revtools.models.passages import Edit, Passage
 
-Network = Callable[[Sequence[MarkedTokens]], list[Array]]
+CrossNetwork = Callable[[Sequence[MarkedTokens]], list[Array]]
 
 
 class Opinion(NamedTuple):
@@ -35,10 +35,10 @@ class Opinion(NamedTuple):
     """That each of the passage's sentences, and last the thesis, is the one that it serves or repeats."""
 
 
-class CrossEncoder(NetworkFolder[Network]):
+class CrossEncoder(NetworkFolder[CrossNetwork]):
     target = "judge"
 
-    def _open(self, file: Path) -> Network:
+    def _open(self, file: Path) -> CrossNetwork:
         if self._torch_device:
             from revtools.models.cross_network import TorchCrossNetwork
 

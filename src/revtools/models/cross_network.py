@@ -14,11 +14,11 @@ from revtools.models.heads import Array
 
 _ROWS = 64
 
-Linear = Callable[[str, Any], Any]
+Dense = Callable[[str, Any], Any]
 """Applies the named linear layer, in floats while training and in eight bits afterwards."""
 
 
-def forward(weights: Mapping[str, Any], linear: Linear, words: Any, marks: Any, mask: Any, dropout: float = 0) -> Any:
+def forward(weights: Mapping[str, Any], linear: Dense, words: Any, marks: Any, mask: Any, dropout: float = 0) -> Any:
     """From word vectors to a state for each token. `mask` is false on padding."""
 
     def norm(name: str, states: Any) -> Any:

@@ -19,7 +19,7 @@ FUNCTIONS = (
 GOOD = ("supports", "explains", "answers", "point")
 BAD = ("unrelated", "contradicts", "repetitive", "padding")
 
-MAX_TOKENS = 320
+MAX_CROSS_TOKENS = 320
 ATTENTION_HEADS = 6
 # Attention tells near distances apart exactly and far ones roughly, which is cheaper than DeBERTa's 512 steps.
 _FAR = (14, 16, 18, 21, 24, 28, 32, 37, 43, 50, 58, 67, 78, 92, 110, 135, 170, 230)
@@ -43,7 +43,7 @@ class MarkedTokens(NamedTuple):
 @cache
 def distance_buckets() -> NDArray[Any]:
     """For each two places, the nearest of DISTANCES."""
-    places = np.arange(MAX_TOKENS)
+    places = np.arange(MAX_CROSS_TOKENS)
     return np.searchsorted((DISTANCES[1:] + DISTANCES[:-1]) / 2, places[:, None] - places)
 
 
@@ -65,7 +65,7 @@ def _edit(old: list[int], new: list[int], in_opening: bool) -> MarkedTokens:
     for side, runs in ((old, [each.old for each in changes]), (new, [each.new for each in changes])):
         changed = {place for run in runs for place in range(run.start, run.stop)}
         start, stop = (runs[0].start, runs[-1].stop) if runs else (0, 0)
-        kept = range(len(side))[max(0, start - _COMMON_TOKENS) : stop + _COMMON_TOKENS][: MAX_TOKENS // 2 - 2]
+        kept = range(len(side))[max(0, start - _COMMON_TOKENS) : stop + _COMMON_TOKENS][: MAX_CROSS_TOKENS // 2 - 2]
         ids += [*(side[place] for place in kept), _SEPARATOR]
         marks += [*(_CHANGED if place in changed else _PLAIN for place in kept), _PLAIN]
     return MarkedTokens(ids, marks, [[place for place, mark in enumerate(marks) if mark == _CHANGED] or [0]])
@@ -84,7 +84,7 @@ def _passage(passage: Passage, question: list[int], thesis: list[int], sentences
     # A separator on both sides sets a revised sentence off as entailment training set off a hypothesis.
     after_revised = (False, *passage.revised)
     parted = [any(each) for each in zip(passage.revised, after_revised, passage.opens_paragraph, strict=False)]
-    room, most = MAX_TOKENS - len(ids) - sum(parted) - 1, _SENTENCE_TOKENS
+    room, most = MAX_CROSS_TOKENS - len(ids) - sum(parted) - 1, _SENTENCE_TOKENS
     while most > 1 and sum(min(len(each), most) for each in sentences) > room:
         most -= 1
     groups = []

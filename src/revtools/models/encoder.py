@@ -19,7 +19,7 @@ from revtools.models.tokens import REMOVED, Tokens, edit_tokens, sentence_tokens
 
 Input = str | tuple[str, str]
 """A sentence, or the two sides of an edit."""
-Network = Callable[[Array, Array, Array], Array]
+EncoderNetwork = Callable[[Array, Array, Array], Array]
 """From token ids, token types and lengths to a vector for each token."""
 
 _REMEMBERED = 4096  # Enough for the stages of one process to share their work on a pair.
@@ -75,7 +75,7 @@ class Encoder(ABC):
             return load_heads(store.BUNDLED / "parts" / "heads.npz")["parts"]
 
 
-class OnnxEncoder(NetworkFolder[Network], Encoder):
+class OnnxEncoder(NetworkFolder[EncoderNetwork], Encoder):
     """A folder like the bundled encoder's."""
 
     target = "encoder"
@@ -89,7 +89,7 @@ class OnnxEncoder(NetworkFolder[Network], Encoder):
     def signals(self) -> tuple[str, ...]:
         return tuple(self.card["signals"])
 
-    def _open(self, file: Path) -> Network:
+    def _open(self, file: Path) -> EncoderNetwork:
         if self._torch_device:
             from revtools.models.encoder_torch import TorchNetwork
 

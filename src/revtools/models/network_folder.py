@@ -14,10 +14,10 @@ from tokenizers import Tokenizer
 from revtools.models import store
 from revtools.models.heads import Array
 
-Network = TypeVar("Network")
+_Network = TypeVar("_Network")
 
 
-class NetworkFolder(ABC, Generic[Network]):
+class NetworkFolder(ABC, Generic[_Network]):
     """Nothing is opened until it is needed."""
 
     target: str
@@ -26,10 +26,10 @@ class NetworkFolder(ABC, Generic[Network]):
         """It runs on the CPU in ONNX Runtime, unless torch is to run it on some device."""
         self.folder = folder or store.BUNDLED / self.target
         self._torch_device, self._lock = torch_device, threading.Lock()
-        self._opening: Future[Network] | None = None
+        self._opening: Future[_Network] | None = None
 
     @abstractmethod
-    def _open(self, file: Path) -> Network: ...
+    def _open(self, file: Path) -> _Network: ...
 
     @cached_property
     def card(self) -> store.Card:
@@ -53,7 +53,7 @@ class NetworkFolder(ABC, Generic[Network]):
         with np.load(self._file("readout.npz")) as readout:
             return dict(readout)
 
-    def network(self) -> Future[Network]:
+    def network(self) -> Future[_Network]:
         """ONNX Runtime loads it without Python's lock, so a caller that asks early can do other work meanwhile."""
         with self._lock:
             self._opening = self._opening or ThreadPoolExecutor(1).submit(self._open, self._file("network.onnx"))

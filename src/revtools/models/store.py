@@ -14,7 +14,7 @@ from revtools.version import __version__
 
 Card = dict[str, Any]
 
-FORMAT = 1
+MODEL_FORMAT = 1
 CARD = "card.json"
 BUNDLED = Path(__file__).parent / "bundled"
 
@@ -44,7 +44,7 @@ def save(folder: Path | str, card: Card, write_weights: Callable[[Path], object]
     with whole_folder(folder) as partial:
         write_weights(partial)
         files = {name: _checksum(partial / name) for name in _files(partial)}
-        full = {"revtools_format": FORMAT, "version": __version__, **card, "files": files}
+        full = {"revtools_format": MODEL_FORMAT, "version": __version__, **card, "files": files}
         full["checksum"] = _card_checksum(full)
         (partial / CARD).write_text(json.dumps(full, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
@@ -57,9 +57,9 @@ def opened(folder: Path | str, *targets: str) -> Iterator[Card]:
         raise UsageError(f"{folder} is not a saved model: it has no {CARD}. Name a folder that --save made.")
     try:
         card = json.loads((folder / CARD).read_bytes())
-        if card["revtools_format"] > FORMAT:
+        if card["revtools_format"] > MODEL_FORMAT:
             raise RevtoolsError(
-                f"the model in {folder} has format {card['revtools_format']}, and this release reads {FORMAT}. "
+                f"the model in {folder} has format {card['revtools_format']}, and this release reads {MODEL_FORMAT}. "
                 "Upgrade revtools."
             )
         if card["checksum"] != _card_checksum(card):

@@ -11,7 +11,7 @@ from revtools.text.sentences import split
 _EVENT = re.compile(r"^_?(Marked as resolved|Re-opened)_? *$", re.MULTILINE)
 
 
-class Comment(NamedTuple):
+class MarginComment(NamedTuple):
     """Its place is counted in `visible` characters, so that trimming and joining paragraphs cannot shift it."""
 
     text: str
@@ -22,7 +22,7 @@ class Comment(NamedTuple):
 
 class Content(NamedTuple):
     paragraphs: list[str]
-    comments: Sequence[Comment] = ()
+    comments: Sequence[MarginComment] = ()
     unread: Sequence[str] = ()
     """The kinds of text that are there but could not be read, such as "an embedded object"."""
 
@@ -31,7 +31,7 @@ def visible(text: str) -> int:
     return sum(map(len, text.split()))
 
 
-def anchored(text: str, comments: Sequence[Comment]) -> list[dict[str, Any]]:
+def anchored(text: str, comments: Sequence[MarginComment]) -> list[dict[str, Any]]:
     """The comments as `given.comments` has them, in reading order. Those on the very same passage are one thread."""
     if not comments:
         return []

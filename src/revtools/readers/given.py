@@ -10,13 +10,13 @@ from typing import Any
 
 from revtools.errors import RecordError, UsageError, log
 from revtools.readers import documents, files, jsonl, tables
-from revtools.readers.students import Student, Students, names_student
+from revtools.readers.students import ListedStudent, Students, names_student
 from revtools.records import Record, cleared, draft_numbers, without
 from revtools.text.overlap import are_copies
 
 AnyPath = str | os.PathLike[str]
-Comment = dict[str, Any]
-Comments = AnyPath | Iterable[str | Comment]
+GivenComment = dict[str, Any]
+Comments = AnyPath | Iterable[str | GivenComment]
 
 _QUESTION = re.compile(r"(essay_|assignment_)?(question|prompt)(_text)?")
 _SOURCE = re.compile(r"sources?(_?texts?)?(_?\d+)?")
@@ -63,7 +63,7 @@ def _is_comment(value: Any, old: str) -> bool:
     return type(start) is type(end) is int and 0 <= start <= end <= len(old)
 
 
-def _comments_in(text: str) -> list[Comment]:
+def _comments_in(text: str) -> list[GivenComment]:
     """One for each bullet, paragraph or line. One that opens with a quotation and a colon is on those words."""
     text = text.strip()
     if _BULLET.search(text):
@@ -74,7 +74,7 @@ def _comments_in(text: str) -> list[Comment]:
     return [quoted.groupdict() if (quoted := _QUOTED.fullmatch(line)) else {"text": line} for line in lines]
 
 
-def _placed(comment: Comment, old: str) -> Comment:
+def _placed(comment: GivenComment, old: str) -> GivenComment:
     """A comment with offsets in place of its `quote`. If the words cannot be found, it keeps them in its text."""
     if not isinstance(quote := comment.get("quote"), str):
         return comment
@@ -107,7 +107,7 @@ def _span_of(quote: str, text: str, near: object) -> tuple[int, int] | None:
 class _Note:
     """A comment from `--comments`, and what says which essay it is on."""
 
-    comment: Comment
+    comment: GivenComment
     place: str
     draft: int | None = None
     used: bool = False
@@ -123,7 +123,7 @@ class Assignment:
         sources = [sources] if isinstance(sources, str | os.PathLike) else sources
         self._sources = [_text_of(source, "--source") for source in sources]
         self._students = Students([])
-        self._notes: dict[Student | None, list[_Note]] = {}
+        self._notes: dict[ListedStudent | None, list[_Note]] = {}
         self._marked_copy: str | None = None
         """The essay, if the comments stood in its margin."""
         if isinstance(comments, str | os.PathLike):
@@ -150,7 +150,7 @@ class Assignment:
                 "Check its writer, its draft and the words that it quotes."
             )
 
-    def _comments_on(self, record: Record) -> Iterator[Comment]:
+    def _comments_on(self, record: Record) -> Iterator[GivenComment]:
         if self._marked_copy is not None and not are_copies(self._marked_copy, record["old"]):
             return
         # Either every comment names its student, or none does.
@@ -204,7 +204,7 @@ class Assignment:
                     raise RecordError("it has no `text`. Add one.")
                 if tables.is_blank(cells[column]):
                     continue
-                anchor: Comment = {edge: _whole(cells[edge]) for edge in ("start", "end") if cells.get(edge)}
+                anchor: GivenComment = {edge: _whole(cells[edge]) for edge in ("start", "end") if cells.get(edge)}
                 anchor |= {"quote": quote} if (quote := cells.get(tables.first_of(keys, _QUOTE_COLUMNS))) else {}
                 draft = _whole(re.sub(r"(?i)^draft ?|-\d+$", "", cells.get("draft") or cells.get("drafts") or "1"))
             anchor = {name: value for name, value in anchor.items() if value is not None}

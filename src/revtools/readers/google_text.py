@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_lowercase
 
-from revtools.readers.content import Comment, visible
+from revtools.readers.content import MarginComment, visible
 
 _MARK = re.compile(r"\[([a-z]{1,3}|\d{1,3})\]")
 _FOOTNOTE_RULE = re.compile(r"^_{16}\s+^(?=\[1\])", re.MULTILINE)
 
 
-def without_notes(text: str) -> tuple[str, list[Comment]]:
+def without_notes(text: str) -> tuple[str, list[MarginComment]]:
     """The essay alone, and its comments. Any other text comes back as it is."""
     essay, comments = text, dict[str, str]()
     start = text.rfind("\n[a]")
@@ -35,7 +35,9 @@ def without_notes(text: str) -> tuple[str, list[Comment]]:
         pieces.append(essay[done : mark.start()])
         seen = ends[mark[1]] = seen + visible(pieces[-1])
         done = mark.end()
-    return "".join([*pieces, essay[done:]]), [Comment(said, None, ends.get(name)) for name, said in comments.items()]
+    return "".join([*pieces, essay[done:]]), [
+        MarginComment(said, None, ends.get(name)) for name, said in comments.items()
+    ]
 
 
 def _opens_word(mark: re.Match[str]) -> bool:

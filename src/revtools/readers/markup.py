@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
-from revtools.readers.content import Comment, Content, visible
+from revtools.readers.content import Content, MarginComment, visible
 from revtools.readers.files import parsing, require_few_tags
 
 _BLOCKS = re.compile(
@@ -51,7 +51,9 @@ def html_content(markup: str) -> Content:
         page.feed(f"{markup}<p>")
     page.end_paragraph()
     comments = [
-        Comment("\n".join(lines), None, page.marks.get(note)) for note, lines in page.notes.items() if note[0] == "cmnt"
+        MarginComment("\n".join(lines), None, page.marks.get(note))
+        for note, lines in page.notes.items()
+        if note[0] == "cmnt"
     ]
     return Content(page.paragraphs, comments)
 

@@ -12,7 +12,7 @@ from revtools.readers.content import Content
 from revtools.readers.files import parsing, require_draft_length
 from revtools.readers.ligatures import spelled_out
 from revtools.readers.pdf_layout import paragraphs_of
-from revtools.readers.pdf_page import Line, PageReader
+from revtools.readers.pdf_page import PageReader, PdfLine
 from revtools.readers.symbols import UNREADABLE
 
 
@@ -44,7 +44,7 @@ def _require_small_streams(data: bytes) -> None:
         )
 
 
-def _pages(data: bytes) -> tuple[list[list[Line]], list[int]]:
+def _pages(data: bytes) -> tuple[list[list[PdfLine]], list[int]]:
     """The lines of each page, and the numbers of those that have a picture and no text."""
     pages, scans, length, reader = [], [], 0, PageReader()
     with parsing("a PDF"):

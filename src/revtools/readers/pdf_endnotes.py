@@ -4,14 +4,14 @@ import re
 from itertools import pairwise
 from statistics import median
 
-from revtools.readers.pdf_page import LOWER, RAISED, Line
+from revtools.readers.pdf_page import LOWER, RAISED, PdfLine
 from revtools.text.lines import is_closed, is_references_heading, is_short
 
 _HEADING = re.compile(r"(?i)(end ?)?notes:?")
 _OPENING = re.compile(r"\d{1,4}(?!\d)|[ivxl]{1,8}(?![a-z])")
 
 
-def without_endnotes(lines: list[Line]) -> list[Line]:
+def without_endnotes(lines: list[PdfLine]) -> list[PdfLine]:
     """Notes open with the raised numbers above them, from 1 or i, and are in smaller type or under their heading."""
     # A number after punctuation is taken first, since one after a letter may be a power, as in "km²".
     marks: dict[str, tuple[int, re.Match[str]]] = {}
@@ -25,7 +25,7 @@ def without_endnotes(lines: list[Line]) -> list[Line]:
     return [line for place, line in enumerate(kept) if place not in notes and line.text]
 
 
-def _notes(lines: list[Line], marked: dict[str, int]) -> tuple[set[int], set[str]]:
+def _notes(lines: list[PdfLine], marked: dict[str, int]) -> tuple[set[int], set[str]]:
     """The places of the notes' lines, and the notes' numbers. `marked` has the place of each raised number."""
     places, numbers = set[int](), set[str]()
     small = 0.95 * median(lines[place].size for place in marked.values()) if marked else 0
@@ -46,7 +46,7 @@ def _notes(lines: list[Line], marked: dict[str, int]) -> tuple[set[int], set[str
     return places, numbers
 
 
-def _starts_section(above: Line, line: Line, small: float) -> bool:
+def _starts_section(above: PdfLine, line: PdfLine, small: float) -> bool:
     """An appendix or a bibliography may follow the notes, in larger type, on a new page or under a heading."""
     if is_references_heading(line.text) or above.size <= small < line.size:
         return True

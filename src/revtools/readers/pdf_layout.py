@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from revtools.readers.pdf_endnotes import without_endnotes
-from revtools.readers.pdf_page import Line
+from revtools.readers.pdf_page import PdfLine
 
 _PAGE_NUMBER = re.compile(r"\W*(page\s*)?\d{1,4}(\s*(of|/)\s*\d{1,4})?[\s\]–—-]*", re.IGNORECASE)
 _CLOSED = re.compile(r"[.!?…:][\"'”’)\]]*$")
@@ -16,7 +16,7 @@ _BULLET = re.compile(r"\A[•◦▪●○■‣\uf0a7\uf0b7]\s*")
 """The last two are Word's, from symbol fonts."""
 
 
-def paragraphs_of(pages: list[list[Line]]) -> list[str]:
+def paragraphs_of(pages: list[list[PdfLine]]) -> list[str]:
     if not (lines := without_endnotes(_without_headers_and_footers(pages))):
         return []
     layout = _Layout(lines)
@@ -30,14 +30,14 @@ def paragraphs_of(pages: list[list[Line]]) -> list[str]:
     return [_BULLET.sub("", paragraph) for paragraph in _unwrapped(texts, words)]
 
 
-def _without_headers_and_footers(pages: list[list[Line]]) -> list[Line]:
+def _without_headers_and_footers(pages: list[list[PdfLine]]) -> list[PdfLine]:
     """Leave out page numbers, and the headers and footers that pages repeat."""
 
-    def outermost(page: list[Line]) -> list[Line]:
+    def outermost(page: list[PdfLine]) -> list[PdfLine]:
         ordered = sorted(page, key=lambda line: line.baseline)
         return ordered[:1] + ordered[-1:]
 
-    def shape(line: Line) -> tuple[str, int]:
+    def shape(line: PdfLine) -> tuple[str, int]:
         return re.sub(r"\d+", "#", line.text), round(line.baseline)
 
     seen = defaultdict(set)
@@ -45,7 +45,7 @@ def _without_headers_and_footers(pages: list[list[Line]]) -> list[Line]:
     for line in edges:
         seen[shape(line)].add(line.page)
 
-    def is_header_or_footer(line: Line) -> bool:
+    def is_header_or_footer(line: PdfLine) -> bool:
         if line not in edges:
             return False
         if _PAGE_NUMBER.fullmatch(line.text):
@@ -58,7 +58,7 @@ def _without_headers_and_footers(pages: list[list[Line]]) -> list[Line]:
 
 
 class _Layout:
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[PdfLine]) -> None:
         self.right = max(line.right for line in lines)
         self.left = min(line.left for line in lines)
         self.height = median(line.height for line in lines)
@@ -76,7 +76,7 @@ class _Layout:
         )
         """Whether paragraphs have their first lines set in."""
 
-    def ends(self, paragraph: list[Line], below: Line, following: Line | None) -> bool:
+    def ends(self, paragraph: list[PdfLine], below: PdfLine, following: PdfLine | None) -> bool:
         """Whether a paragraph ends before the line below it."""
         above = paragraph[-1]
         step = self._step(above, below)
@@ -93,7 +93,7 @@ class _Layout:
         return word_would_fit and (closed or not self._is_full(above))
 
     def _indent_starts_paragraph(
-        self, paragraph: list[Line], below: Line, following: Line | None, closed: bool
+        self, paragraph: list[PdfLine], below: PdfLine, following: PdfLine | None, closed: bool
     ) -> bool:
         first, above, least = paragraph[0], paragraph[-1], 0.8 * self.height
         shift = below.left - above.left
@@ -105,14 +105,14 @@ class _Layout:
         runs_back = following is not None and following.left < below.left - least and self._is_full(below)
         return self.indented and above.left > self.left + least and (closed or runs_back)
 
-    def _is_full(self, line: Line) -> bool:
+    def _is_full(self, line: PdfLine) -> bool:
         return line.right - self.left > 0.8 * (self.right - self.left)
 
     def _is_gap(self, step: float) -> bool:
         return step > self.leading + 0.2 * self.height
 
     @staticmethod
-    def _step(above: Line, below: Line) -> float:
+    def _step(above: PdfLine, below: PdfLine) -> float:
         """How far down the next line is; 0 if it starts another page or column."""
         return max(0, above.baseline - below.baseline) if above.page == below.page else 0
 

@@ -37,7 +37,7 @@ RAISED = re.compile(f" ?([{_STAND_INS}]+)")
 """A raised number that has no footnote is in private characters, until it is known whether it has an endnote."""
 
 
-class Line(NamedTuple):
+class PdfLine(NamedTuple):
     text: str
     page: int
     left: float
@@ -68,7 +68,7 @@ class PageReader:
         self.numbered = False
         self.open_note_size = 0.0
 
-    def lines(self, page: Any, number: int, page_height: float) -> list[Line]:
+    def lines(self, page: Any, number: int, page_height: float) -> list[PdfLine]:
         """`page` is PDFium's text page."""
         self.page = page.raw
         codes = (raw.FPDFText_GetUnicode(self.page, index) for index in range(page.count_chars()))
@@ -78,7 +78,7 @@ class PageReader:
         raised = list(self._raised_numbers(text))
         text = self._with_accents(_without(text, self._footnotes(text, raised)))
         text = _changed(text, (each[:2] for each in raised), lambda number: number.translate(_RAISE))
-        lines: list[Line] = []
+        lines: list[PdfLine] = []
         for match in _LINE.finditer(text):
             words = match[0].rstrip(f" \t\xa0{_GONE}")
             size = max(self._size(match.start()), self._size(match.start() + len(words) - 1))
@@ -90,7 +90,9 @@ class PageReader:
             words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             in_margin = not _MARGIN < first.bottom + first.height / 2 < page_height - _MARGIN
             first_word = word_end.right - first.left
-            line = Line(words, number, first.left, last.right, first.bottom, first.height, size, first_word, in_margin)
+            line = PdfLine(
+                words, number, first.left, last.right, first.bottom, first.height, size, first_word, in_margin
+            )
             # A raised or lowered character makes PDFium start a new line.
             if (
                 lines

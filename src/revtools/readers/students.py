@@ -51,7 +51,7 @@ def full_name(cells: Cells) -> str:
 
 
 @dataclass(eq=False)
-class Student:
+class ListedStudent:
     cells: Cells
     """The student's first row."""
 
@@ -62,16 +62,16 @@ class Students:
     def __init__(self, columns: Iterable[str], in_canvas: bool = False) -> None:
         self.columns = list(columns)
         self._in_canvas = in_canvas
-        self._by_spelling: defaultdict[str, set[Student]] = defaultdict(set)
-        self._by_cells: dict[tuple[str, ...], Student] = {}
+        self._by_spelling: defaultdict[str, set[ListedStudent]] = defaultdict(set)
+        self._by_cells: dict[tuple[str, ...], ListedStudent] = {}
 
-    def add(self, cells: Cells, *, once: bool = False) -> Student:
+    def add(self, cells: Cells, *, once: bool = False) -> ListedStudent:
         """With `once`, rows that name the student alike are one student's."""
         who = {key: cells[key] for key in self.columns}
         groups = (cell for key, cell in cells.items() if key in ("class", "section", "period"))
         if (same := (*who.values(), *groups)) in self._by_cells and once:
             return self._by_cells[same]
-        student = self._by_cells[same] = Student(cells)
+        student = self._by_cells[same] = ListedStudent(cells)
         parts = cell_under(LAST_NAME_COLUMN, who), cell_under(FIRST_NAME_COLUMN, who)
         names = [name for name in who.values() if name not in parts]
         names += [name.partition("@")[0] for name in names if "@" in name]
@@ -80,7 +80,7 @@ class Students:
                 self._by_spelling[spelling].add(student)
         return student
 
-    def writing(self, record: Record) -> set[Student]:
+    def writing(self, record: Record) -> set[ListedStudent]:
         """Everyone who could be the record's writer."""
         writer, own_id = (str(record.get(field) or "") for field in ("writer", "student_id"))
         by_name = self._named(writer)
@@ -89,12 +89,12 @@ class Students:
             by_name = {each for each in self._named(tagged[1]) if tagged[2] in each.cells.values()}
         by_name = by_name or self._named(str(record.get("id") or ""))
         ids = (str(value) for field, value in record.items() if ID_COLUMN.fullmatch(field) and value)
-        by_id = set[Student]().union(*map(self._named, ids))
+        by_id = set[ListedStudent]().union(*map(self._named, ids))
         if own_id and self._in_canvas:
             return {student for student in by_id if student.cells["id"] == own_id} or by_id & by_name
         return (by_id & by_name) or by_name or by_id
 
-    def _named(self, name: str) -> set[Student]:
+    def _named(self, name: str) -> set[ListedStudent]:
         return self._by_spelling.get(_spellings(name)[0], set())
 
 
@@ -102,7 +102,7 @@ def _spellings(name: str) -> list[str]:
     """A name as written, then with the last name first, as Canvas runs it together in the names of files."""
     last, comma, first = name.partition(",")
     words = [unaccented(word) for word in words_in(name)]
-    turned = [unaccented(word) for word in words_in(f"{last} {first}")] if comma else words[-1:] + words[:-1]
+    last_first = [unaccented(word) for word in words_in(f"{last} {first}")] if comma else words[-1:] + words[:-1]
     if any(word.isdigit() for word in words):
         return ["_".join(words)]
-    return ["".join(words), "".join(turned)]
+    return ["".join(words), "".join(last_first)]

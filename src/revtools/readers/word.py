@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from revtools import limits
 from revtools.errors import RecordError
-from revtools.readers.content import Comment, Content, visible
+from revtools.readers.content import Content, MarginComment, visible
 from revtools.readers.equations import linear
 from revtools.readers.files import decode, open_zip, parsing, read_member, require_draft_length, require_few_tags
 from revtools.readers.markup import html_content
@@ -45,7 +45,7 @@ def word_content(data: bytes, *, accepted: bool = True, embedded: bool = False) 
     comments = []
     for comment, text in notes.comments.items():
         start, end, mark = (body.marks.get((kind, comment)) for kind in _COMMENT_MARKS)
-        comments.append(Comment(text, start, mark if end is None else end))
+        comments.append(MarginComment(text, start, mark if end is None else end))
     return Content(body.paragraphs, comments, sorted(body.unread))
 
 

@@ -45,7 +45,7 @@ class Change:
         labels = {} if self.is_aside else revision
         self.purpose: str | None = labels.get("purpose")
         self.reverses = bool(labels.get("reverses"))
-        self.verdict: str | None = labels["verdict"] if labels.get("verdict") in phrases.VERDICTS else None
+        self.verdict: str | None = labels["verdict"] if labels.get("verdict") in phrases.VERDICT_WORDS else None
         """None when unsure, which takes no room in a report."""
         self.reason: str | None = self.verdict and labels.get("reason", labels.get("rer"))
         self.twin: Change | None = None
@@ -100,7 +100,7 @@ class Change:
     def _verdict_remarks(self, verdict: str) -> list[Remark]:
         revision, draft = self.revision, self.sentences[self.side]
         whose = ", says your teacher" if verdict_in(self.review) else ""
-        lead = f"{phrases.VERDICTS[verdict].capitalize()}{whose}."
+        lead = f"{phrases.VERDICT_WORDS[verdict].capitalize()}{whose}."
         said = [phrases.reason(self.reason or "", self.op), shortened(one_line(revision.get("explanation", "")))]
         remarks = [Remark(verdict, lead, " ".join(filter(None, said)))]
         if self.reason == "repetitive" and "repeats" in revision:
@@ -110,7 +110,7 @@ class Change:
         return remarks
 
 
-class Counts:
+class ChangeCounts:
     def __init__(self, changes: Iterable[Change]) -> None:
         changes = [change for change in changes if change.is_counted]
         self.total = len(changes)

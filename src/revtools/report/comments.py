@@ -7,25 +7,25 @@ from typing import NamedTuple
 from revtools.report import phrases
 from revtools.report.comparison import Comparison
 from revtools.report.display import one_line, several_lines, shortened
-from revtools.report.marks import Run
+from revtools.report.marks import MarkedRun
 
 _MOST_SENTENCES = 4
 _AROUND = 160
 
 
-class Comment(NamedTuple):
+class CommentOutcome(NamedTuple):
     text: str
     status: str
     outcome: str
     before: tuple[str, str, str]
     """The words under the comment, between the rest of their sentences."""
-    after: list[list[Run]]
+    after: list[list[MarkedRun]]
     """The sentences that stand there now, as many as there is room for."""
     old_indices: range
     new_indices: list[int]
 
 
-def comments(comparison: Comparison) -> Iterator[Comment]:
+def comments(comparison: Comparison) -> Iterator[CommentOutcome]:
     """Those on the whole essay, then the others in the order of their passages."""
     record = comparison.record
     given, uptakes = record.get("given", {}).get("comments", ()), record.get("uptake", ())
@@ -35,14 +35,14 @@ def comments(comparison: Comparison) -> Iterator[Comment]:
     unchanged = dict(map(tuple, record["unchanged"]))
     changes = {change.index: change for change in comparison.changes}
     for comment, uptake in sorted(zip(given, uptakes, strict=True), key=lambda pair: pair[0].get("start", -1)):
-        text, outcome = several_lines(comment["text"]), phrases.UPTAKE[uptake["status"]]
+        text, outcome = several_lines(comment["text"]), phrases.UPTAKE_WORDS[uptake["status"]]
         if "addressed" in uptake and comparison.view.verdicts:
-            outcome += f". A model thinks that the new draft {phrases.ADDRESSED[uptake['addressed']]}"
+            outcome += f". A model thinks that the new draft {phrases.ADDRESSED_WORDS[uptake['addressed']]}"
         start = comment.get("start", 0)
         end = comment.get("end", start)
         old = range(bisect_right(ends, start), bisect_left(starts, max(end, start + 1)))
         if uptake["status"] == "general" or not old:
-            yield Comment(text, uptake["status"], outcome, ("", "", ""), [], range(0), [])
+            yield CommentOutcome(text, uptake["status"], outcome, ("", "", ""), [], range(0), [])
             continue
         near = [changes[number] for number in uptake.get("revisions", ()) if number in changes]
         near += filter(None, map(comparison.owners["old"].get, old))
@@ -51,13 +51,13 @@ def comments(comparison: Comparison) -> Iterator[Comment]:
         # Where there is no room for all, the changed sentences are the ones to see.
         shown = sorted(sorted(new, key=lambda index: index not in changed)[:_MOST_SENTENCES])
         after = [comparison.marks["new"][index] for index in shown]
-        after += [[Run("kept", " ", "…")]] * (len(shown) < len(new))
+        after += [[MarkedRun("kept", " ", "…")]] * (len(shown) < len(new))
         if uptake["status"] == "nearby":
             # A neighbour that was taken out may be the only change near the passage.
             gone, marks = sorted({each.first for each in near if each.op == "delete"}), comparison.marks["old"]
             after = [marks[i] for i in gone if i < old.start] + after + [marks[i] for i in gone if i >= old.stop]
         before = _passage(record["old"][starts[old[0]] : ends[old[-1]]], start - starts[old[0]], end - starts[old[0]])
-        yield Comment(text, uptake["status"], outcome, before, after, old, new)
+        yield CommentOutcome(text, uptake["status"], outcome, before, after, old, new)
 
 
 def _passage(text: str, start: int, end: int) -> tuple[str, str, str]:

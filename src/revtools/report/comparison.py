@@ -9,9 +9,9 @@ from revtools.export.source_use import source_use
 from revtools.labels import DEFAULT_SCHEME, Labels, Scheme
 from revtools.records import Record
 from revtools.report import phrases
-from revtools.report.changes import Change, Counts
+from revtools.report.changes import Change, ChangeCounts
 from revtools.report.display import one_line, without_paths
-from revtools.report.marks import Run, mark
+from revtools.report.marks import MarkedRun, mark
 from revtools.report.notes import numbered_notes
 from revtools.report.paragraph_changes import paragraph_breaks, paragraph_changes
 from revtools.report.places import places
@@ -41,7 +41,7 @@ class Comparison:
         blank = [side for side in SIDES if not self.sentences[side]]
         self.empty_side = blank[0] if len(blank) == 1 and not self.is_excerpt else None
         self.changes = [] if self.empty_side else self._changes()
-        self.counts = Counts(self.changes)
+        self.counts = ChangeCounts(self.changes)
         self.owners = {side: {index: each for each in self.changes for index in each.indices(side)} for side in SIDES}
         self.marks = self._marks()
         self.breaks = {} if self.is_excerpt else paragraph_breaks(record)
@@ -71,8 +71,8 @@ class Comparison:
                 change.twin = changes[twin]
         return sorted(changes, key=lambda each: (self.places[each.side][each.first], each.first))
 
-    def _marks(self) -> dict[str, list[list[Run]]]:
-        marks = {side: [[Run("kept", " ", text)] for text in self.sentences[side]] for side in SIDES}
+    def _marks(self) -> dict[str, list[list[MarkedRun]]]:
+        marks = {side: [[MarkedRun("kept", " ", text)] for text in self.sentences[side]] for side in SIDES}
         for change in self.changes:
             texts = [[self.sentences[side][index] for index in change.indices(side)] for side in SIDES]
             for side, runs in zip(SIDES, mark(*texts), strict=True):

@@ -41,7 +41,7 @@ def summary(comparison: Comparison) -> list[str]:
         aside = f" Outside the argument: {counts.aside:,}." * bool(counts.aside)
         said.append(f"Content (the ideas): {content:,}. Surface (the wording): {surface:,}.{aside}")
     if counts.verdicts:
-        verdicts = (f"{n:,} {words}" for name, words in phrases.VERDICTS.items() if (n := counts.verdicts[name]))
+        verdicts = (f"{n:,} {words}" for name, words in phrases.VERDICT_WORDS.items() if (n := counts.verdicts[name]))
         said.append(f"Verdicts: {', '.join(verdicts)}.")
     return said
 

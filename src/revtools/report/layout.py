@@ -6,32 +6,32 @@ from typing import NamedTuple
 
 from revtools.report.changes import Change
 from revtools.report.comparison import Comparison
-from revtools.report.marks import Kind, Run
+from revtools.report.marks import MarkedRun, MarkKind
 from revtools.report.notes import Note
 from revtools.schema import SIDES
 
 
-class Sentence(NamedTuple):
+class MarkedSentence(NamedTuple):
     side: str
     number: int
-    runs: Sequence[Run]
+    runs: Sequence[MarkedRun]
     change: Change | None
     tag: str
     """The tag of its change, where that is to be shown."""
     paragraph: int
-    paragraph_break: Kind | None
+    paragraph_break: MarkKind | None
     """What happened to a break before it, if one came or went."""
     order: float
 
 
 @dataclass
-class Row:
-    old: list[Sentence] = field(default_factory=list)
-    new: list[Sentence] = field(default_factory=list)
+class ParagraphRow:
+    old: list[MarkedSentence] = field(default_factory=list)
+    new: list[MarkedSentence] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
     @property
-    def merged(self) -> list[Sentence]:
+    def merged(self) -> list[MarkedSentence]:
         """The new sentences, with the deleted ones where they stood."""
         deleted = [each for each in self.old if each.change and each.change.op == "delete"]
         return sorted(self.new + deleted, key=lambda sentence: sentence.order)
@@ -41,8 +41,8 @@ class Row:
         return list(dict.fromkeys(each.change for each in self.old + self.new if each.change))
 
 
-def rows(comparison: Comparison) -> list[Row]:
-    found: dict[float, Row] = {}
+def rows(comparison: Comparison) -> list[ParagraphRow]:
+    found: dict[float, ParagraphRow] = {}
     for side in SIDES:
         spans, owners = comparison.record[f"{side}_sentences"], comparison.owners[side]
         shown: set[str] = set()
@@ -57,8 +57,8 @@ def rows(comparison: Comparison) -> list[Row]:
             last = own
             broken = comparison.breaks.get(index) if side == "new" else None
             runs = comparison.marks[side][index]
-            sentence = Sentence(side, index, runs, change, tag, spans[index]["paragraph"], broken, place.order)
-            getattr(found.setdefault(place.row, Row()), side).append(sentence)
+            sentence = MarkedSentence(side, index, runs, change, tag, spans[index]["paragraph"], broken, place.order)
+            getattr(found.setdefault(place.row, ParagraphRow()), side).append(sentence)
     for note in comparison.notes:
         change = note.changes[0]
         found[comparison.places[change.side][change.first].row].notes.append(note)

@@ -10,7 +10,7 @@ from revtools.text.diff import Stretch, diff
 from revtools.text.lines import UNSPACED
 from revtools.text.normalise import plain
 
-Kind = Literal["kept", "removed", "added"]
+MarkKind = Literal["kept", "removed", "added"]
 
 _LETTERS = rf"[^\s!-/:-@\[-`{{-~\u2010-\u2027\u3001-\u303f{UNSPACED}\uff01\uff0c\uff1f]+"
 WORD = rf"{_LETTERS}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTERS})*|\S"
@@ -18,8 +18,8 @@ _TOKEN = re.compile(rf"( ?)({WORD})")
 _SHORT_WORD = 3
 
 
-class Run(NamedTuple):
-    kind: Kind
+class MarkedRun(NamedTuple):
+    kind: MarkKind
     gap: str
     """The space before it, which stays outside the mark."""
     text: str
@@ -31,11 +31,11 @@ class _Token(NamedTuple):
     text: str
 
 
-def mark(old: Sequence[str], new: Sequence[str]) -> tuple[list[list[Run]], list[list[Run]]]:
+def mark(old: Sequence[str], new: Sequence[str]) -> tuple[list[list[MarkedRun]], list[list[MarkedRun]]]:
     """The runs of each old and each new sentence. The new ones also hold the removed words, where they stood."""
     before, after = _tokens(old), _tokens(new)
-    left: list[tuple[Kind, _Token]] = []
-    right: list[tuple[Kind, _Token]] = []
+    left: list[tuple[MarkKind, _Token]] = []
+    right: list[tuple[MarkKind, _Token]] = []
     for same, removed, added in readable_diff(*([plain(each.text) for each in side] for side in (before, after))):
         left += [("kept" if same else "removed", token) for token in before[removed]]
         if after and not same:
@@ -67,9 +67,9 @@ def readable_diff(old: list[str], new: list[str]) -> list[Stretch]:
     return stretches
 
 
-def share_changed(marks: Mapping[str, Sequence[list[Run]]], side: str, indices: Iterable[int]) -> float:
+def share_changed(marks: Mapping[str, Sequence[list[MarkedRun]]], side: str, indices: Iterable[int]) -> float:
     """The share of some old sentences' words that are gone, or of some new sentences' words that are new."""
-    words: Counter[Kind] = Counter()
+    words: Counter[MarkKind] = Counter()
     for index in indices:
         for run in marks[side][index]:
             words[run.kind] += sum(token[0].isalnum() for _, token in _TOKEN.findall(run.text))
@@ -77,9 +77,11 @@ def share_changed(marks: Mapping[str, Sequence[list[Run]]], side: str, indices: 
     return changed / (changed + words["kept"] or 1)
 
 
-def _runs(tokens: list[tuple[Kind, _Token]], count: int) -> list[list[Run]]:
-    runs: list[list[Run]] = [[] for _ in range(count)]
+def _runs(tokens: list[tuple[MarkKind, _Token]], count: int) -> list[list[MarkedRun]]:
+    runs: list[list[MarkedRun]] = [[] for _ in range(count)]
     for (kind, sentence), group in groupby(tokens, lambda item: (item[0], item[1].sentence)):
         first, *rest = (token for _, token in group)
-        runs[sentence].append(Run(kind, first.gap, first.text + "".join(token.gap + token.text for token in rest)))
+        runs[sentence].append(
+            MarkedRun(kind, first.gap, first.text + "".join(token.gap + token.text for token in rest))
+        )
     return runs

@@ -21,7 +21,7 @@ PARAGRAPH_TITLES = {
 _FEWEST_IN_A_RUN = 3
 
 
-class Part(NamedTuple):
+class NotePart(NamedTuple):
     """What a note says of one of its changes, or of several alike."""
 
     tag: str
@@ -36,7 +36,7 @@ class Note(NamedTuple):
     """The purpose, if it has one alone."""
     meaning: str
     changes: list[Change]
-    parts: list[Part]
+    parts: list[NotePart]
 
     @property
     def heading(self) -> str:
@@ -106,19 +106,19 @@ def _about(changes: list[Change]) -> tuple[str, str]:
     whose = ", says your teacher" * any("purpose" in change.review for change in changes)
     if len(purposes) == 1:
         [purpose] = purposes
-        return purpose, phrases.PURPOSES[purpose] + whose
+        return purpose, phrases.PURPOSE_WORDS[purpose] + whose
     if not purposes or all(change.is_moved for change in changes):
         return "", ""
     return "", phrases.several_purposes([purpose for purpose, _ in purposes.most_common(3)]) + whose
 
 
-def _parts(number: int, changes: list[Change]) -> list[Part]:
+def _parts(number: int, changes: list[Change]) -> list[NotePart]:
     alike: dict[tuple[Remark, ...], list[Change]] = {}
     for change in changes:
         change.tag = str(number)
         remarks = change.remarks
         if len(_told(changes)) > 1 and "purpose" in change.review and change.purpose:
-            label = f"{change.purpose} ({phrases.PURPOSES[change.purpose]})"
+            label = f"{change.purpose} ({phrases.PURPOSE_WORDS[change.purpose]})"
             remarks = [Remark("teacher", "Your teacher's label:", label), *remarks]
         if change.twin and len(changes) == 1:  # Its twin is in another note, which may be far away.
             caption, side = ("Now:", "new") if change.op == "delete" else ("Before:", "old")
@@ -130,5 +130,5 @@ def _parts(number: int, changes: list[Change]) -> list[Part]:
         letters = ascii_lowercase[count % 26] * (count // 26 + 1) if len(members) < len(_told(changes)) else ""
         for change in members:
             change.tag = f"{number}{letters}"
-        parts.append(Part(f"{number}{letters}" if letters else "", list(said), members))
+        parts.append(NotePart(f"{number}{letters}" if letters else "", list(said), members))
     return parts

@@ -27,7 +27,7 @@ class Cell(NamedTuple):
     """What a column of figures is sorted by."""
 
 
-class Table(NamedTuple):
+class WorkTable(NamedTuple):
     columns: dict[str, list[Cell]]
     footnotes: list[str]
 
@@ -108,7 +108,7 @@ def troubles(roster: Roster) -> dict[str, int]:
     }
 
 
-def work_table(title: str, lines: Sequence[Work]) -> Table:
+def work_table(title: str, lines: Sequence[Work]) -> WorkTable:
     """A line for each student, or for each of a student's rounds. Columns with nothing to go on are left out."""
     tallies = [line.counts for line in lines]
     counts = {"Changes": [each.total for each in tallies]}
@@ -117,7 +117,7 @@ def work_table(title: str, lines: Sequence[Work]) -> Table:
         counts["Content"] = [each.types["content"] for each in tallies]
         counts["Evidence added"] = [each.added["evidence"] for each in tallies]
     if any(each.verdicts for each in tallies):
-        for verdict, words in phrases.VERDICTS.items():
+        for verdict, words in phrases.VERDICT_WORDS.items():
             counts[words.capitalize()] = [each.verdicts[verdict] for each in tallies]
         counts[_FAILED_ADDITIONS] = [each.failed_additions for each in tallies]
     columns = {title: [Cell(line.name) for line in lines]}
@@ -136,7 +136,7 @@ def work_table(title: str, lines: Sequence[Work]) -> Table:
         score_columns, footnote = _score_columns(scores)
         columns |= score_columns
         footnotes += filter(None, [footnote])
-    return Table(columns, footnotes)
+    return WorkTable(columns, footnotes)
 
 
 def _score_columns(scores: Sequence[Scores]) -> tuple[dict[str, list[Cell]], str]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from revtools.alignment.gaps import partners_of
 from revtools.records import Record, grouped
 from revtools.report.changes import Change
-from revtools.report.marks import Kind, Run, share_changed
+from revtools.report.marks import MarkedRun, MarkKind, share_changed
 from revtools.report.places import Place
 from revtools.schema import SIDES
 
@@ -25,10 +25,10 @@ class ParagraphChange(NamedTuple):
     changes: list[Change]
 
 
-def paragraph_breaks(record: Record) -> dict[int, Kind]:
+def paragraph_breaks(record: Record) -> dict[int, MarkKind]:
     """The new sentences before which a paragraph break was `added` or `removed`."""
     old, new = ([span["paragraph"] for span in record[f"{side}_sentences"]] for side in SIDES)
-    breaks: dict[int, Kind] = {}
+    breaks: dict[int, MarkKind] = {}
     for (above, own), (below, following) in pairwise(sorted(partners_of(record).items())):
         last, first = own[-1], following[0]
         if last < first and old[above] == old[below] and new[last] != new[first]:
@@ -42,7 +42,7 @@ def paragraph_changes(
     body: Mapping[str, list[list[int]]],
     owners: Mapping[str, Mapping[int, Change]],
     places: Mapping[str, Sequence[Place]],
-    marks: Mapping[str, Sequence[list[Run]]],
+    marks: Mapping[str, Sequence[list[MarkedRun]]],
 ) -> list[ParagraphChange]:
     """No change is in two of them."""
 

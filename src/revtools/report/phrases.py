@@ -1,6 +1,6 @@
 """The labels, in words that a twelve-year-old understands."""
 
-PURPOSES = {
+PURPOSE_WORDS = {
     "grammar": "spelling, punctuation or grammar",
     "word-usage": "the same idea in other words",
     "organization": "order and flow",
@@ -22,7 +22,7 @@ _IN_SHORT = {
     "precision": "exactness",
     "general": "background",
 }
-VERDICTS = {"helped": "helped", "did-not-help": "did not help"}
+VERDICT_WORDS = {"helped": "helped", "did-not-help": "did not help"}
 """The verdicts that a student is shown."""
 
 _MISTAKES = "spelling, grammar or punctuation"
@@ -68,14 +68,18 @@ SOURCE_USE = {
     "misquoted": ("Not found in the source.", "The words in quotation marks are not there."),
     "not-found": ("Not found in the source.", "It may be in your own words, or from somewhere else."),
 }
-UPTAKE = {
+UPTAKE_WORDS = {
     "removed": "These words were taken out",
     "changed": "These words were changed",
     "nearby": "Changed next to these words",
     "untouched": "Not changed",
     "general": "On the whole essay",
 }
-ADDRESSED = {"yes": "answers the comment", "partly": "partly answers the comment", "no": "does not answer the comment"}
+ADDRESSED_WORDS = {
+    "yes": "answers the comment",
+    "partly": "partly answers the comment",
+    "no": "does not answer the comment",
+}
 STAND = "You now say the opposite of what you said before."
 ASIDE = "a heading, name, date or reference. It is not part of the argument, so it is not judged"
 ROLES = "A role tells what was worked on, not how well. It is a model's estimate."

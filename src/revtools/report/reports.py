@@ -54,9 +54,9 @@ def show(
         return PageReport(_pages(roster, pages))
     if word_files:
         return ""
-    from revtools.report.terminal import render
+    from revtools.report.terminal import text_report
 
-    return TextReport(render(roster, max(width, NARROWEST), color))
+    return TextReport(text_report(roster, max(width, NARROWEST), color))
 
 
 def _pages(roster: Roster, place: Destination | None) -> str:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from revtools.records import Record, commented_passages, draft_numbers, pair_id, require_alignment, writer_of
-from revtools.report.changes import Counts
+from revtools.report.changes import ChangeCounts
 from revtools.report.comparison import Comparison, View
 from revtools.report.display import counted, one_line, shortened, without_paths
 from revtools.report.role_mix import mix_of, pooled
@@ -26,7 +26,7 @@ class Work:
 
     def __init__(self, name: str, comparisons: Sequence[Comparison], scores: Scores) -> None:
         self.name, self.comparisons, self.scores = name, comparisons, scores
-        self.counts = Counts(change for each in comparisons for change in each.changes)
+        self.counts = ChangeCounts(change for each in comparisons for change in each.changes)
         self.mix = mix_of(comparisons)
         changed, commented = zip(*(commented_passages(each.record) for each in comparisons), strict=True)
         self.comments = sum(changed), sum(commented)
@@ -73,19 +73,19 @@ def _rounds(comparisons: list[Comparison], numbers: list[tuple[int, int]]) -> It
         yield Round(name, each, current=count == len(comparisons) if numbers else each.record["new"] not in revised)
 
 
-class Failure(NamedTuple):
+class FailedPair(NamedTuple):
     name: str
     message: str
     writer: str | None
 
 
 class Roster:
-    def __init__(self, students: list[Student], failures: list[Failure], remarks: list[str], view: View) -> None:
+    def __init__(self, students: list[Student], failures: list[FailedPair], remarks: list[str], view: View) -> None:
         self.students, self.failures, self.remarks, self.view = students, failures, remarks, view
         self.is_class = len(students) != 1 or any(each.writer not in (None, students[0].name) for each in failures)
         """Whether the report is about anything but one writer."""
         self.comparisons = [each for student in students for each in student.comparisons]
-        self.counts = Counts(change for each in self.comparisons for change in each.changes)
+        self.counts = ChangeCounts(change for each in self.comparisons for change in each.changes)
         self.last_draft = max((number for each in students for number in each.drafts), default=0)
         self.mix = pooled([(student.mix.shares, 1) for student in students if student.mix])
         """Each student weighs the same."""
@@ -144,11 +144,11 @@ def _continues(earlier: Record, later: Record) -> bool:
     return bool(earlier["new"].strip() and earlier["old"] != earlier["new"] == later["old"])
 
 
-def _failure(record: Record, number: int, message: str) -> Failure:
+def _failure(record: Record, number: int, message: str) -> FailedPair:
     writer, name = ("" if record.get(field) is None else str(record[field]) for field in ("writer", "id"))
     files = [record[field] for side in SIDES if (field := f"{side}_file") in record]
     name = without_paths(name if name and not _MADE_UP_NAME.fullmatch(name) else writer or f"record {number}")
-    return Failure(shortened(name, _LONGEST_NAME), without_paths(message, files), _fitted(writer) or None)
+    return FailedPair(shortened(name, _LONGEST_NAME), without_paths(message, files), _fitted(writer) or None)
 
 
 def _title_of(record: Record) -> str:

@@ -7,13 +7,13 @@ from revtools.report.display import one_line, shortened
 from revtools.roles.score_scale import as_range
 
 
-class Score(NamedTuple):
+class DraftScore(NamedTuple):
     value: float | None
     ends: tuple[float, float] | None
     grade: str
 
     @classmethod
-    def of(cls, record: Record, side: str) -> "Score":
+    def of(cls, record: Record, side: str) -> "DraftScore":
         ends = as_range(record.get(f"{side}_score_range") or record.get("score_range"))
         return cls(record.get(f"{side}_score"), ends, shortened(one_line(record.get(f"{side}_grade") or ""), 20))
 
@@ -30,12 +30,12 @@ class Score(NamedTuple):
 
 
 class Scores(NamedTuple):
-    old: Score
-    new: Score
+    old: DraftScore
+    new: DraftScore
 
     @classmethod
     def between(cls, first: Record, last: Record) -> "Scores":
-        return cls(Score.of(first, "old"), Score.of(last, "new"))
+        return cls(DraftScore.of(first, "old"), DraftScore.of(last, "new"))
 
     @property
     def ranges(self) -> set[tuple[float, float] | None]:

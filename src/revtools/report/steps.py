@@ -48,7 +48,7 @@ _KEEPS = {
 _KEEP = "This made your essay stronger. Find another place where you can do the same."
 
 
-class Step(NamedTuple):
+class Suggestion(NamedTuple):
     advice: str
     side: str = "new"
     sentence: int | None = None
@@ -68,9 +68,9 @@ class Step(NamedTuple):
         return bool(self.review and self.review.get("advice"))
 
 
-def next_steps(comparison: Comparison, current: bool) -> list[Step]:
+def next_steps(comparison: Comparison, current: bool) -> list[Suggestion]:
     """The teacher's own, then the most useful. The model advises only on a draft that is still `current`."""
-    steps: list[Step] = []
+    steps: list[Suggestion] = []
     for step in _candidates(comparison) if current and comparison.view.verdicts else ():
         if all(step.advice != other.advice and step.quote != other.quote for other in steps):
             steps.append(step)
@@ -83,23 +83,23 @@ def next_steps(comparison: Comparison, current: bool) -> list[Step]:
         if (number := by_place.get((side, review.get("quote")))) is not None:
             steps[number] = steps[number]._replace(review=review)
         elif "quote" not in review:
-            own.append(Step("", review=review))
+            own.append(Suggestion("", review=review))
         elif (index := find_quote(comparison.record, review)) is not None:
             own.append(_at(comparison, "", side, index)._replace(review=review))
     shown = [step for step in own + steps if step.words and not (step.review or {}).get("hidden")]
     return own + steps if comparison.view.edit else shown
 
 
-def _at(comparison: Comparison, advice: str, side: str, index: int) -> Step:
+def _at(comparison: Comparison, advice: str, side: str, index: int) -> Suggestion:
     change = comparison.owners[side].get(index)
     whole = change and change.indices(side)[0] == index and change.text(side)
     span = comparison.record[f"{side}_sentences"][index]
     address = " ".join(comparison.record[side][span["start"] : span["end"]].split())
-    return Step(advice, side, index, address, whole or shortened(comparison.sentences[side][index]), change)
+    return Suggestion(advice, side, index, address, whole or shortened(comparison.sentences[side][index]), change)
 
 
-def _candidates(comparison: Comparison) -> Iterator[Step]:
-    def about(changes: Iterable[Change], advice: str) -> Iterator[Step]:
+def _candidates(comparison: Comparison) -> Iterator[Suggestion]:
+    def about(changes: Iterable[Change], advice: str) -> Iterator[Suggestion]:
         return (_at(comparison, advice, each.side, each.first) for each in changes)
 
     def chance(change: Change) -> float:
@@ -145,7 +145,7 @@ def _losses(comparison: Comparison, deleted: list[Change]) -> Iterator[Change]:
             yield change
 
 
-def _deepen(comparison: Comparison) -> Iterator[Step]:
+def _deepen(comparison: Comparison) -> Iterator[Suggestion]:
     """It opens the shortest middle paragraph or, in an essay with no middle, the body."""
     draft = comparison.sentences["new"]
     if not draft or comparison.is_excerpt or comparison.warnings:

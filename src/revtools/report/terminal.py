@@ -10,10 +10,10 @@ from rich.table import Table
 from rich.text import Text
 
 from revtools.report import facts, layout, overview, phrases
-from revtools.report.comments import Comment, comments
+from revtools.report.comments import CommentOutcome, comments
 from revtools.report.comparison import Comparison
 from revtools.report.display import counted, one_line, several_lines, shortened
-from revtools.report.marks import Run
+from revtools.report.marks import MarkedRun
 from revtools.report.notes import Note
 from revtools.report.roster import Roster, Round, Student
 
@@ -56,7 +56,7 @@ class _Writer:
             table.add_row(Text(name), format(value, spelling), "█" * round(longest * value / full))
         self.console.print(table)
 
-    def table(self, table: overview.Table) -> None:
+    def table(self, table: overview.WorkTable) -> None:
         """Columns that do not fit go on in a second table, so that no name or figure is cut short."""
         widths = {
             title: max(map(cell_len, [*title.rsplit(" ", 1), *(cell.text for cell in cells)]))
@@ -81,7 +81,7 @@ class _Writer:
             self.say(footnote)
 
 
-def render(roster: Roster, width: int, color: bool) -> str:
+def text_report(roster: Roster, width: int, color: bool) -> str:
     out = _Writer(width, color)
     if len(roster.students) > 1:
         _overview(out, roster)
@@ -159,7 +159,7 @@ def _opening(out: _Writer, comparison: Comparison) -> None:
         _comment(out, comment)
 
 
-def _comment(out: _Writer, comment: Comment) -> None:
+def _comment(out: _Writer, comment: CommentOutcome) -> None:
     out.say(comment.text or "(marked, with no words)", "bold", lead="- ")
     out.say(f"{comment.outcome}.", lead="  ")
     if any(comment.before):
@@ -199,18 +199,18 @@ def _closing(out: _Writer, round: Round) -> None:
         out.say()
 
 
-def _paragraph(sentences: Sequence[layout.Sentence]) -> Text:
+def _paragraph(sentences: Sequence[layout.MarkedSentence]) -> Text:
     text = Text()
     for sentence in sentences:
         if sentence.paragraph_break:
-            _marked(text, [Run(sentence.paragraph_break, " ", "¶")])
+            _marked(text, [MarkedRun(sentence.paragraph_break, " ", "¶")])
         if sentence.tag and sentence.change:
             text.append(f"{' ' * bool(text)}[{sentence.tag}{', moved' * sentence.change.is_moved}]", "bold cyan")
         _marked(text, sentence.runs)
     return text
 
 
-def _marked(text: Text, runs: Iterable[Run]) -> Text:
+def _marked(text: Text, runs: Iterable[MarkedRun]) -> Text:
     replacing = False
     for run in runs:
         pattern, style = _MARKS[run.kind]

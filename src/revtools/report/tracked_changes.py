@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from revtools.alignment.gaps import partners_of
 from revtools.records import Record, grouped
-from revtools.report.marks import WORD, Kind, readable_diff
+from revtools.report.marks import WORD, MarkKind, readable_diff
 from revtools.text.normalise import LINE_BREAKS
 
 BREAK = "\n"
@@ -14,7 +14,7 @@ _TOKEN = re.compile(rf"\s+|{WORD}")
 
 
 class Piece(NamedTuple):
-    kind: Kind
+    kind: MarkKind
     text: str
     """BREAK alone ends a paragraph."""
     old: int | None

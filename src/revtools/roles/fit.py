@@ -11,6 +11,7 @@ import numpy as np
 from revtools.errors import RevtoolsError, UsageError, log, progress, require_choice
 from revtools.labels import Labels
 from revtools.models import store
+from revtools.models.heads import Array
 from revtools.records import Record, Row, fingerprints, note_of, without
 from revtools.results import Tables
 from revtools.roles.model import save_model
@@ -18,7 +19,7 @@ from revtools.roles.names import DESCRIPTIONS, Name, name_topics
 from revtools.roles.selection import score, top_words
 from revtools.roles.shuffled_purposes import corpus_support
 from revtools.roles.topics import FEW_PAIRS, PRIOR, SMOOTHING, STABLE, Method, fit_topics, infer
-from revtools.roles.vocabulary import ALL_WORDS, VOCABULARIES, WORDS, Array, Vocabulary, history, source_of_words
+from revtools.roles.vocabulary import ALL_WORDS, VOCABULARIES, WORDS, Vocabulary, history, source_of_words
 from revtools.streams import sound
 
 _MOST_TOPICS = 20

@@ -8,17 +8,18 @@ import numpy as np
 
 from revtools.errors import log, progress
 from revtools.labels import PURPOSES
+from revtools.models.heads import Array
 from revtools.records import Record, Row, draft_numbers, pair_id, writer_of
 from revtools.roles import permutation
 from revtools.roles.permutation import FOLDS, cell_counts
-from revtools.roles.vocabulary import Array, History, Integers
+from revtools.roles.vocabulary import History, Integers
 
-SHUFFLES = 999
+ORDER_SHUFFLES = 999
 _SMOOTHING = 5.0
 """Imagined steps from each state, which follow the states' overall shares."""
 
 
-class Round(NamedTuple):
+class RoundInEssay(NamedTuple):
     """Where a pair stands in the life of an essay."""
 
     essay: tuple[str, str]
@@ -31,14 +32,18 @@ class _Chain(NamedTuple):
     states: Integers
 
 
-def round_of(record: Record) -> Round:
+def round_of(record: Record) -> RoundInEssay:
     texts = pair_id(record["old"], ""), pair_id(record["new"], "")
     # Pairs that name no writer can still follow one another, by their text.
     named = record.get("writer") not in (None, "")
-    return Round((writer_of(record) * named, str(record.get("topic"))), texts, draft_numbers(record) if named else None)
+    return RoundInEssay(
+        (writer_of(record) * named, str(record.get("topic"))), texts, draft_numbers(record) if named else None
+    )
 
 
-def order_rows(histories: Sequence[History], rounds: Sequence[Round], mixes: dict[str, Array], seed: int) -> list[Row]:
+def order_rows(
+    histories: Sequence[History], rounds: Sequence[RoundInEssay], mixes: dict[str, Array], seed: int
+) -> list[Row]:
     """Purposes from one revision to the next in the text, and the leading role from one round to the next."""
     leading = np.column_stack(list(mixes.values())).argmax(axis=1)
     revisions = [_Chain(each.writer, each.purposes) for each in histories]
@@ -53,7 +58,7 @@ def order_rows(histories: Sequence[History], rounds: Sequence[Round], mixes: dic
     return sorted(rows, key=lambda row: row["table"] != "order")
 
 
-def _essays(rounds: Sequence[Round]) -> Iterator[list[int]]:
+def _essays(rounds: Sequence[RoundInEssay]) -> Iterator[list[int]]:
     """Runs of pairs in which each starts from the draft that the last ended with, by its text or else its number."""
     starts: defaultdict[tuple[object, object], list[int]] = defaultdict(list)
     ends: defaultdict[tuple[object, object], list[int]] = defaultdict(list)
@@ -96,7 +101,7 @@ def _tested(steps: str, chains: Sequence[_Chain], names: Sequence[str], shuffle:
         return cell_counts((folds, np.where(places, np.roll(order, 1), len(names)), order), shape)
 
     strata = owners if shuffle == "order" else places
-    shuffles = (permutation.shuffled_within(states, strata, random) for _ in range(SHUFFLES))
+    shuffles = (permutation.shuffled_within(states, strata, random) for _ in range(ORDER_SHUFFLES))
     counts = np.array([transitions(states), *map(transitions, shuffles)], np.float64)
     yield head | permutation.gain_over_shuffles(_held_out_likelihood(counts) / len(states)) | sizes
     if shuffle == "order":

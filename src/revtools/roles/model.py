@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from revtools.models import store
-from revtools.roles.vocabulary import ALL_WORDS, VOCABULARIES, Array, Vocabulary
+from revtools.models.heads import Array
+from revtools.roles.vocabulary import ALL_WORDS, VOCABULARIES, Vocabulary
 
 _TARGET = "roles"
 _WEIGHTS = "topics.npz"

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from revtools.labels import PURPOSES, SURFACE
-from revtools.roles.vocabulary import WORDS, Array
+from revtools.models.heads import Array
+from revtools.roles.vocabulary import WORDS
 
 # Our weights for the purposes that Afrin and Litman name when they describe each role.
 DESCRIPTIONS = {

@@ -5,8 +5,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from revtools.models.heads import Array
 from revtools.records import Row
-from revtools.roles.vocabulary import Array, Integers
+from revtools.roles.vocabulary import Integers
 
 FOLDS = 5
 LEVEL = 0.01

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from revtools.models.heads import Array
 from revtools.records import Row
-from revtools.roles.vocabulary import Array
 
 FEWEST_WRITERS = 5
 """With fewer writers, a test that allows for them means nothing."""
@@ -51,15 +51,15 @@ def partial_correlation(measure: Array, new: Array, old: Array, writers: Sequenc
     r = float(np.clip(np.mean(x * y), -1, 1))
     # On these scales, r is the slope of the measure in a regression of the new score on it and the old score.
     design = np.column_stack([np.ones(len(x)), *([(old - old.mean()) / old.std()] if np.ptp(old) else []), x])
-    freedom = len(x) - design.shape[1]
-    independent_error = max(np.sqrt((1 - r**2) / freedom), _NOTHING)
-    p_independent = float(2 * t.sf(abs(r) / independent_error, freedom))
+    df = len(x) - design.shape[1]
+    independent_error = max(np.sqrt((1 - r**2) / df), _NOTHING)
+    p_independent = float(2 * t.sf(abs(r) / independent_error, df))
     covariance = _jackknife(design, y, writers)
     if covariance is None:
         return Correlation(r, p_independent=p_independent)
-    error, freedom = max(np.sqrt(covariance[-1, -1]), _NOTHING), len(set(writers)) - 1
-    reach = float(t.ppf(0.975, freedom) * error)
-    p = float(2 * t.sf(abs(r) / error, freedom))
+    error, df = max(np.sqrt(covariance[-1, -1]), _NOTHING), len(set(writers)) - 1
+    reach = float(t.ppf(0.975, df) * error)
+    p = float(2 * t.sf(abs(r) / error, df))
     return Correlation(r, max(-1.0, r - reach), min(1.0, r + reach), p, p_independent)
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from revtools.errors import RecordError, UsageError, log
+from revtools.models.heads import Array
 from revtools.records import Record
-from revtools.roles.vocabulary import Array
 from revtools.schema import SIDES
 
 Range = tuple[float, float]

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from revtools.models.heads import Array
 from revtools.records import Row
 from revtools.roles.permutation import FOLDS, folds_by_writer
 from revtools.roles.topics import SMOOTHING, agreement, bags, infer
-from revtools.roles.vocabulary import ALL_WORDS, Array
+from revtools.roles.vocabulary import ALL_WORDS
 
 TOP_WORDS = 10
-PARTS = 4
+HELD_OUT_PARTS = 4
 
 
 def top_words(topic: Array) -> list[int]:
@@ -35,7 +36,9 @@ def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[
         return scores
     random = np.random.default_rng(seed)
     folds = folds_by_writer(writers, random)
-    parts = np.moveaxis(random.multinomial(counts.astype(int), [1 / PARTS] * PARTS), -1, 0).astype(np.float64)
+    parts = np.moveaxis(random.multinomial(counts.astype(int), [1 / HELD_OUT_PARTS] * HELD_OUT_PARTS), -1, 0).astype(
+        np.float64
+    )
     mixes = infer(counts, topics)
     likelihood, agreements = 0.0, []
     for fold in range(FOLDS):

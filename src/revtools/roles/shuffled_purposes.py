@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from revtools.errors import log, progress
+from revtools.models.heads import Array
 from revtools.records import Row
 from revtools.roles import permutation
 from revtools.roles.permutation import FOLDS, LEVEL, cell_counts
-from revtools.roles.selection import PARTS, held_out_mixes
+from revtools.roles.selection import HELD_OUT_PARTS, held_out_mixes
 from revtools.roles.topics import SMOOTHING, quick_fit
-from revtools.roles.vocabulary import ALL_WORDS, Array, History, Integers
+from revtools.roles.vocabulary import ALL_WORDS, History, Integers
 
 SHUFFLES = 199
 _STEPS = 20
@@ -75,15 +76,14 @@ def _purpose_likelihood(parts: Array, topics: Array, smoothing: float) -> Array:
     places = topics @ _SAME_PLACE[: topics.shape[-1], : topics.shape[-1]]
     held_out = held_out_mixes(parts, topics, smoothing, _STEPS)
     each = [part * np.log((mixes @ topics) / (mixes @ places)) for part, mixes in held_out]
-    total: Array = np.sum(each, axis=(0, -2, -1), dtype=np.float64)
-    return total
+    return np.asarray(np.sum(each, axis=(0, -2, -1), dtype=np.float64))
 
 
 def _test(histories: Sequence[History], likelihood: Callable[[Array], Array], finding: str, seed: int) -> Row:
     """`likelihood` takes counts with the axes part, shuffle, pair and word, and gives a total for each shuffle."""
     progress.info("testing against shuffled purposes")
-    shape, revisions = (PARTS, len(histories), histories[0].width), sum(len(each.labels) for each in histories)
-    parts = np.random.default_rng([seed, 1]).integers(PARTS, size=revisions)
+    shape, revisions = (HELD_OUT_PARTS, len(histories), histories[0].width), sum(len(each.labels) for each in histories)
+    parts = np.random.default_rng([seed, 1]).integers(HELD_OUT_PARTS, size=revisions)
     totals, batch = [], []
     for number, (joined, pairs) in enumerate(with_shuffles(histories, SHUFFLES, seed)):
         batch.append(cell_counts((parts, pairs, joined.words), shape).astype(np.float32))

@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from revtools.models.heads import Array
 from revtools.roles.names import DESCRIPTIONS
-from revtools.roles.vocabulary import ALL_WORDS, WORDS, Array
+from revtools.roles.vocabulary import ALL_WORDS, WORDS
 
 Method = Literal["stable", "plain"]
 
@@ -86,7 +87,8 @@ def quick_fit(counts: Array, start: Array, prior: float, together: Array) -> Arr
     the groups themselves.
     """
     word_prior = _word_prior(counts, len(start), prior).astype(start.dtype)
-    topics, mixes = start / (start @ together), np.full((*counts.shape[:-1], len(start)), 1 / len(start), start.dtype)
+    topics: Array = start / (start @ together)
+    mixes = np.full((*counts.shape[:-1], len(start)), 1 / len(start), start.dtype)
     totals = counts.sum(axis=-1, keepdims=True) + SMOOTHING
     for _ in range(_QUICK_STEPS):
         expected, mixes = _step(counts, totals, word_prior, topics, mixes)

@@ -9,17 +9,18 @@ import numpy as np
 
 from revtools.errors import RevtoolsError, log
 from revtools.labels import PURPOSES, Labels
+from revtools.models.heads import Array
 from revtools.records import Record, Row, has_run, note_of
 from revtools.results import Tables
 from revtools.roles import permutation
-from revtools.roles.markov import Round, order_rows, round_of
+from revtools.roles.markov import RoundInEssay, order_rows, round_of
 from revtools.roles.mix import with_roles
 from revtools.roles.model import RoleModel, load_model
 from revtools.roles.regression import FEWEST_WRITERS, link_rows, r_squared
 from revtools.roles.score_scale import ScoreBook
 from revtools.roles.shuffled_purposes import model_support, with_shuffles
 from revtools.roles.topics import infer
-from revtools.roles.vocabulary import Array, History, history, source_of_words
+from revtools.roles.vocabulary import History, history, source_of_words
 from revtools.streams import sound
 
 _R2_SHUFFLES = 10
@@ -29,7 +30,7 @@ class _Mix(NamedTuple):
     history: History
     roles: dict[str, float]
     trained_on: bool
-    round: Round
+    round: RoundInEssay
 
 
 def roles_validate(

@@ -1,16 +1,16 @@
 """The revision words, and pairs of drafts as documents of such words."""
 
 from itertools import product
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from revtools.errors import RecordError
 from revtools.labels import OPERATIONS, POSITIONS, PURPOSES, SURFACE, Labels
+from revtools.models.heads import Array
 from revtools.records import Record, Revision, label_source, require_alignment, require_purposes, resolve, writer_of
 
-Array = NDArray[np.floating[Any]]
 Integers = NDArray[np.intp]
 Vocabulary = Literal["paper", "verdict"]
 

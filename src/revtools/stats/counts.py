@@ -6,7 +6,7 @@ from statistics import fmean
 
 from revtools.labels import OPERATIONS, POSITIONS, PURPOSES, QUALITIES
 from revtools.records import REVISION_CHOICES, Row, stage_of
-from revtools.stats.tally import Group, Kind
+from revtools.stats.tally import GroupCounts, RevisionKind
 
 # Each field that has a table of counts: the table's name, whose labels it rests on, and the fields that it crosses.
 _TABLE_OF_FIELD = {
@@ -21,7 +21,7 @@ _TABLE_OF_FIELD = {
 }
 
 
-def overview_row(group: Group) -> Row:
+def overview_row(group: GroupCounts) -> Row:
     revisions = group.kinds.total()
     return {
         "table": "overview",
@@ -35,7 +35,7 @@ def overview_row(group: Group) -> Row:
     }
 
 
-def count_rows(group: Group) -> Iterator[Row]:
+def count_rows(group: GroupCounts) -> Iterator[Row]:
     """A label that no revision has gets no row, so a missing stage leaves its tables out."""
     kinds = group.kinds
     columns = {
@@ -61,7 +61,7 @@ def count_rows(group: Group) -> Iterator[Row]:
         yield row | _columns(own, "op", OPERATIONS) | {"labels": group.source(stage_of(name))}
 
 
-def cell_row(own: Counter[Kind], group: Group) -> Row:
+def cell_row(own: Counter[RevisionKind], group: GroupCounts) -> Row:
     """One cell of the cross-table that `--by` asks for. Its share is of its group of pairs."""
     row: Row = {"table": "revisions", "n": own.total(), "share": own.total() / group.kinds.total()}
     if not any(kind.quality for kind in group.kinds):
@@ -72,7 +72,7 @@ def cell_row(own: Counter[Kind], group: Group) -> Row:
     return row | ({} if group.source("quality") == row["labels"] else {"quality_labels": group.source("quality")})
 
 
-def role_rows(group: Group) -> Iterator[Row]:
+def role_rows(group: GroupCounts) -> Iterator[Row]:
     pairs = [pair for pair in group.pairs if pair.roles]
     leading = Counter(max(pair.roles, key=pair.roles.__getitem__) for pair in pairs)
     for role in pairs[0].roles if pairs else ():
@@ -87,13 +87,13 @@ def role_rows(group: Group) -> Iterator[Row]:
         }
 
 
-def _with(kinds: Counter[Kind], field: str, value: object) -> Counter[Kind]:
+def _with(kinds: Counter[RevisionKind], field: str, value: object) -> Counter[RevisionKind]:
     return Counter({kind: count for kind, count in kinds.items() if getattr(kind, field) == value})
 
 
-def _columns(kinds: Counter[Kind], field: str, choices: Iterable[str]) -> Row:
+def _columns(kinds: Counter[RevisionKind], field: str, choices: Iterable[str]) -> Row:
     return {choice: _with(kinds, field, choice).total() for choice in choices}
 
 
-def _unsure(own: Counter[Kind], kinds: Counter[Kind]) -> Row:
+def _unsure(own: Counter[RevisionKind], kinds: Counter[RevisionKind]) -> Row:
     return {"unsure": _with(own, "unsure", True).total()} if any(kind.unsure for kind in kinds) else {}

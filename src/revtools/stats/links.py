@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from revtools.models.heads import Array
 from revtools.records import Row
 from revtools.roles.regression import FEWEST_WRITERS, groups_differ, holm, link_rows
-from revtools.roles.vocabulary import Array
-from revtools.stats.tally import MEASURES, Group, PairCounts
+from revtools.stats.tally import MEASURES, GroupCounts, PairCounts
 
 MOST_GROUPS = 30
 
@@ -20,7 +20,7 @@ def _measures(pairs: Sequence[PairCounts]) -> list[tuple[str, str, Array]]:
     return [(fact, name, values) for (name, fact), values in (*counts, *shares) if (values > 0).any()]
 
 
-def score_rows(group: Group, scores: Array, scale: str) -> Iterator[Row]:
+def essay_score_rows(group: GroupCounts, scores: Array, scale: str) -> Iterator[Row]:
     """The mean scores and, given enough writers, what goes with a higher new score for the same old one."""
     pairs = [pair for pair in group.pairs if not np.isnan(scores[pair.number]).any()]
     if not pairs:
@@ -43,7 +43,7 @@ def score_rows(group: Group, scores: Array, scale: str) -> Iterator[Row]:
             yield {"table": table, **row, "labels": group.source(*facts)}
 
 
-def comparison_rows(groups: Mapping[str, Group], everything: Group, scores: Array) -> list[Row]:
+def comparison_rows(groups: Mapping[str, GroupCounts], everything: GroupCounts, scores: Array) -> list[Row]:
     """For each measure of a pair, the groups with the lowest and the highest mean, and whether the groups differ."""
     pairs = [pair for group in groups.values() for pair in group.pairs]
     numbers = np.repeat(np.arange(len(groups)), [len(group.pairs) for group in groups.values()])

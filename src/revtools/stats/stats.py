@@ -6,13 +6,13 @@ from typing import Any, get_args
 
 from revtools.errors import RevtoolsError, log, require_choice
 from revtools.labels import SCHEMES, Labels, Scheme
+from revtools.models.heads import Array
 from revtools.records import REVISION_CHOICES, Record, Row, Where, field_names, require_alignment, unknown_field
 from revtools.results import Tables
 from revtools.roles.regression import FEWEST_WRITERS
 from revtools.roles.score_scale import ScoreBook
-from revtools.roles.vocabulary import Array
 from revtools.stats import counts, links
-from revtools.stats.tally import Group, Key, Tally
+from revtools.stats.tally import GroupCounts, Key, Tally
 from revtools.streams import sound
 
 _TABLES = (
@@ -87,7 +87,7 @@ def _rows(tally: Tally, scores: Array, scale: str) -> Iterator[Row]:
     for key, group in groups.items():
         values = dict(zip(fields, key, strict=True))
         own = [counts.overview_row(group), *(() if crossed else counts.count_rows(group)), *counts.role_rows(group)]
-        for row in (*own, *links.score_rows(group, scores, scale)):
+        for row in (*own, *links.essay_score_rows(group, scores, scale)):
             yield _headed(row, values)
     if crossed:
         for key in sorted(tally.cells, key=lambda key: _order(tally.by, key)):
@@ -97,7 +97,7 @@ def _rows(tally: Tally, scores: Array, scale: str) -> Iterator[Row]:
         yield from _comparisons(groups, tally.everything, scores)
 
 
-def _comparisons(groups: dict[Key, Group], everything: Group, scores: Array) -> list[Row]:
+def _comparisons(groups: dict[Key, GroupCounts], everything: GroupCounts, scores: Array) -> list[Row]:
     named = {
         ", ".join(map(str, key)): group
         for key, group in groups.items()

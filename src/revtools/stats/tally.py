@@ -33,7 +33,7 @@ MEASURES = {"revisions": "alignment"} | dict.fromkeys(TYPES + PURPOSES, "purpose
 """What is counted for each pair, with the labels that each count rests on."""
 
 
-class Kind(NamedTuple):
+class RevisionKind(NamedTuple):
     """Revisions that no table tells apart."""
 
     op: str
@@ -59,12 +59,12 @@ class PairCounts(NamedTuple):
 
 
 @dataclass
-class Group:
+class GroupCounts:
     pairs: list[PairCounts] = field(default_factory=list)
-    kinds: Counter[Kind] = field(default_factory=Counter)
+    kinds: Counter[RevisionKind] = field(default_factory=Counter)
     sources: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
-    def absorb(self, other: "Group") -> None:
+    def absorb(self, other: "GroupCounts") -> None:
         self.pairs += other.pairs
         self.kinds.update(other.kinds)
         for fact, names in other.sources.items():
@@ -78,10 +78,10 @@ class Group:
 class Tally:
     def __init__(self, by: Sequence[str], where: Where, labels: Labels | None, scheme: Scheme | None) -> None:
         self.by, self.where, self.labels, self.scheme = by, where, labels, scheme
-        self.everything = Group()
-        self._groups: defaultdict[Key, Group] = defaultdict(Group)
+        self.everything = GroupCounts()
+        self._groups: defaultdict[Key, GroupCounts] = defaultdict(GroupCounts)
         """By the values that pairs have for the `by` fields."""
-        self.cells: defaultdict[Key, Counter[Kind]] = defaultdict(Counter)
+        self.cells: defaultdict[Key, Counter[RevisionKind]] = defaultdict(Counter)
         """By the values that revisions have for them."""
         self.revision_fields: set[str] = set(REVISION_CHOICES)
         self.found: set[str] = set()
@@ -112,14 +112,14 @@ class Tally:
         few = (behind_mix if isinstance(behind_mix, int) else len(revisions)) < FEW_REVISIONS
         counts = _counts(kinds, revisions, sources)
         pair = PairCounts(len(self.everything.pairs), writer_of(record), counts, mix or {}, few)
-        alone = Group([pair], Counter(kinds), defaultdict(set, {fact: {name} for fact, name in sources.items()}))
+        alone = GroupCounts([pair], Counter(kinds), defaultdict(set, {fact: {name} for fact, name in sources.items()}))
         self.everything.absorb(alone)
         self._groups[self._key(record, {})].absorb(alone)
         return True
 
-    def grouped(self, numbers: Sequence[int]) -> dict[Key, Group]:
+    def grouped(self, numbers: Sequence[int]) -> dict[Key, GroupCounts]:
         """The pairs, grouped by some of the `by` fields. Which belong to pairs is known only once all are read."""
-        groups: defaultdict[Key, Group] = defaultdict(Group)
+        groups: defaultdict[Key, GroupCounts] = defaultdict(GroupCounts)
         for key, group in self._groups.items():
             groups[tuple(key[number] for number in numbers)].absorb(group)
         return groups
@@ -144,12 +144,12 @@ class Tally:
         return {fact: str(source) for fact, source in sources.items() if source}
 
 
-def _kind(record: Record, revision: Revision) -> Kind:
+def _kind(record: Record, revision: Revision) -> RevisionKind:
     unsure, tags = is_close_call(record, revision), tuple(revision.get("tags", {}).items())
-    return Kind._make(map((revision | {"unsure": unsure, "tags": tags}).get, Kind._fields))
+    return RevisionKind._make(map((revision | {"unsure": unsure, "tags": tags}).get, RevisionKind._fields))
 
 
-def _counts(kinds: list[Kind], revisions: list[Revision], sources: dict[str, str]) -> "array[float]":
+def _counts(kinds: list[RevisionKind], revisions: list[Revision], sources: dict[str, str]) -> "array[float]":
     found = Counter(label for kind in kinds for label in ("revisions", kind.type, kind.purpose, kind.quality))
     # A pair that nobody labelled did not make zero revisions of each kind: how many it made is unknown.
     return array("d", (nan if revisions and fact not in sources else found[name] for name, fact in MEASURES.items()))

@@ -45,7 +45,7 @@ def visible_lines(text: str) -> list[Line]:
     return lines
 
 
-def paragraphs(text: str, other: str = "") -> list[Span]:
+def paragraph_spans(text: str, other: str = "") -> list[Span]:
     """`other` is another draft of the essay, which settles some breaks that this one's wrapping hides."""
     lines = visible_lines(text)
     wraps, hides_breaks = _wraps(lines)

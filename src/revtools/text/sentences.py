@@ -10,7 +10,7 @@ from sentencex import get_sentence_boundaries
 from revtools import limits
 from revtools.errors import RecordError
 from revtools.text.normalise import INVISIBLE, plain
-from revtools.text.paragraphs import paragraphs, visible_lines
+from revtools.text.paragraphs import paragraph_spans, visible_lines
 from revtools.text.stops import ends_sentence
 
 _NOTE_MARK = (
@@ -69,7 +69,7 @@ def _line_starts(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _sentence_starts(text: str, other: str) -> Iterator[tuple[int, int]]:
-    for paragraph, (start, end) in enumerate(paragraphs(text, other)):
+    for paragraph, (start, end) in enumerate(paragraph_spans(text, other)):
         for offset in _starts(text[start:end]):
             yield start + offset, paragraph
 

@@ -22,7 +22,7 @@ _HAS_CLAUSE = 0.4
 _LEAST_CLAUSE_WORDS = 6
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """A sentence of a draft, or the clause that an edit added to one or cut from it."""
 
     sentence: int
@@ -30,7 +30,7 @@ class Piece(NamedTuple):
     revision: int | None
 
 
-Pieces = dict[str, dict[int, list[Piece]]]
+Pieces = dict[str, dict[int, list[Fragment]]]
 """For each draft, what to show in place of some of its sentences."""
 
 
@@ -75,7 +75,7 @@ class PairReading:
                 side, index = side_of(each), own_indices(each)[0]
                 pieces[side] |= {own: [] for own in own_indices(each)}
                 chosen = copies if number in self.counterparts.copies else pieces
-                chosen[side][index] = [Piece(index, each[side], number)]
+                chosen[side][index] = [Fragment(index, each[side], number)]
             elif each["op"] == "modify":
                 effect = edits[number]["probabilities"]["effect"]
                 if max(effect["extends"], effect["shortens"]) > _HAS_CLAUSE:
@@ -94,7 +94,7 @@ class PairReading:
                 continue
             texts, thesis = self.pair.drafts[side].sentences, self._likeliest_theses[side][0]
             indices = sorted({*self.body[side].sentences, *replaced})
-            pieces = [each for index in indices for each in replaced.get(index, [Piece(index, texts[index], None)])]
+            pieces = [each for index in indices for each in replaced.get(index, [Fragment(index, texts[index], None)])]
             spans = self.pair.record[f"{side}_sentences"]
             for passage, places in passages(
                 [repaired(each.text) for each in pieces],
@@ -141,7 +141,7 @@ def _is_one_sentence(edit: Edit, effect: dict[str, float]) -> bool:
     return max(ways + [effect["sharpens"], effect["blurs"]] * edit.in_opening) > _SURE_OF_TWIN
 
 
-def _clause(revision: Revision, number: int, side: str) -> dict[int, list[Piece]]:
+def _clause(revision: Revision, number: int, side: str) -> dict[int, list[Fragment]]:
     """An edited sentence in pieces, with the clause that came or went marked. Failing one, a new sentence whole."""
     words = {name: revision[name].split() for name in SIDES}
     runs: Sequence[slice] = [getattr(each, side) for each in diff(words["old"], words["new"]) if not each.same]
@@ -154,7 +154,7 @@ def _clause(revision: Revision, number: int, side: str) -> dict[int, list[Piece]
         return {}
     first, *others = revision[f"{side}_index"]
     parts = ((words[side][: clause.start], None), (words[side][clause], number), (words[side][clause.stop :], None))
-    pieces = [Piece(first, " ".join(part), own) for part, own in parts if part]
+    pieces = [Fragment(first, " ".join(part), own) for part, own in parts if part]
     return {first: pieces} | {index: [] for index in others}
 
 

@@ -15,7 +15,7 @@ from revtools.models.encoder import Encoder, Encoding, Input
 from revtools.models.heads import Block, Blocks, load_heads
 from revtools.records import Revision
 
-FOLDER = store.BUNDLED / "judge-purposes"
+PURPOSES_FOLDER = store.BUNDLED / "judge-purposes"
 
 
 class _Vocabulary(Encoder):
@@ -52,7 +52,7 @@ def head_of(revision: Revision) -> str:
 
 
 class PurposeHeads:
-    def __init__(self, folder: Path = FOLDER) -> None:
+    def __init__(self, folder: Path = PURPOSES_FOLDER) -> None:
         with store.opened(folder, "judge-purposes") as self.card:
             self.heads = {
                 name: load_heads(folder / "heads.npz", features)[name]

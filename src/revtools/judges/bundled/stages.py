@@ -9,7 +9,7 @@ from revtools.contexts.pair import Pair
 from revtools.judges.bundled.counterparts import Counterparts
 from revtools.judges.bundled.pair_reading import PairReading
 from revtools.judges.bundled.purposes import PurposeHeads, examples
-from revtools.judges.bundled.verdicts import Candidate, candidates
+from revtools.judges.bundled.verdicts import Candidate, candidate_reasons
 from revtools.judges.label_sets import LABEL_SETS, Fields
 from revtools.judges.recipe import Judge, Judgement
 from revtools.labels import CODES, DEFAULT_SCHEME, JUDGED, PURPOSES, VERDICT_OF_REASON, Scheme
@@ -87,7 +87,7 @@ class VerdictJudge(_Bundled):
                 number: body[number] | fields for number, fields in self.read(pair).revisions.items() if number in body
             }
         found = {}
-        for number, offered in candidates(body, counterparts).items():
+        for number, offered in candidate_reasons(body, counterparts).items():
             revision, found[number] = body[number], self._verdict(offered)
             copied = counterparts.copies.get(number)
             found[number] |= self._pointer(pair, revision) if copied is None else {"repeats": copied}

@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
         return self._replace(probability=weighed / (weighed + max(0, 1 - self.probability)))
 
 
-def candidates(revisions: Mapping[int, Revision], counterparts: Counterparts) -> dict[int, list[Candidate]]:
+def candidate_reasons(revisions: Mapping[int, Revision], counterparts: Counterparts) -> dict[int, list[Candidate]]:
     """The reasons that could be given for each revision that the cross-encoder has read, the likeliest first.
 
     A third of what the network learned from was faulty, and far less of a real draft is. So a fault must be the

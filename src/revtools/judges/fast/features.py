@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from revtools.contexts.pair import Pair
-from revtools.contexts.parts import place
+from revtools.contexts.parts import sentence_place
 from revtools.judges.fast.wording import (
     bag_of_words,
     character_features,
@@ -139,7 +139,7 @@ class Features:
             "most words that the other draft lacks": math.log1p(max(unheard)),
             "fewest words that the other draft lacks": math.log1p(min(unheard)),
         }
-        return {"place": Block.of(place(draft.paragraphs, paragraph, index)), "setting": Block.of(setting)}
+        return {"place": Block.of(sentence_place(draft.paragraphs, paragraph, index)), "setting": Block.of(setting)}
 
     def _edit(self, revision: Revision) -> dict[str, Block]:
         edit = revision["old"], revision["new"]

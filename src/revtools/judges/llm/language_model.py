@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from revtools.contexts.pair import Pair
 from revtools.judges.label_sets import Fields
 from revtools.judges.llm import validation
-from revtools.judges.llm.material import Material, Part
+from revtools.judges.llm.material import Material, Portion
 from revtools.judges.llm.shots import Shots
 from revtools.judges.llm.tasks import Task, sentence_named
 from revtools.judges.recipe import Judge, Judgement
@@ -72,7 +72,7 @@ class LlmJudge(Judge):
             record["uptake"] = [each | {"addressed": _best(answers, n)} for n, each in enumerate(material.uptake, 1)]
         return Judgement(found, self._provenance | task.label_set.provenance({}, scheme), record)
 
-    def _request(self, pair: Pair, part: Part) -> str:
+    def _request(self, pair: Pair, part: Portion) -> str:
         revisions = list(part.revisions.values())
         examples = self.shots.lines(pair, revisions, self.task.judges_outcome) if self.shots else []
         material = "\n\n".join(filter(None, ["\n".join(examples), part.text]))
@@ -82,7 +82,7 @@ class LlmJudge(Judge):
         praise = " A comment that asks for nothing, such as praise, counts as addressed." * bool(part.comments)
         return f"{fenced(material)}\n{closing}{praise}"
 
-    def _read(self, material: Material, scheme: Scheme, part: Part, reply: str) -> _Answer:
+    def _read(self, material: Material, scheme: Scheme, part: Portion, reply: str) -> _Answer:
         content = validation.parsed(reply, self.task.schema)
         entries = validation.by_number(content["revisions"], part.revisions, "revision")
         comments = validation.by_number(content.get("comments", ()), part.comments, "comment") if part.comments else {}

@@ -24,24 +24,24 @@ _OPENING_SENTENCES = 12
 _NEIGHBOURS = 6
 _COMMENTED_CHARACTERS = 300
 
-Place = tuple[str, int]
+SentenceId = tuple[str, int]
 """A draft and a sentence of it."""
 
 
-class Part(NamedTuple):
+class Portion(NamedTuple):
     revisions: dict[int, Revision]
     """By the numbers that the model sees, which count from 1."""
     comments: list[int]
     text: str
 
 
-def one_line(text: str) -> str:
+def prompt_line(text: str) -> str:
     return " ".join(repaired(text).encode(errors="replace").decode().split())
 
 
 def edit_of(revision: Revision) -> tuple[str, str]:
     """A revision's text, with a modification's changes marked; and the changed words alone."""
-    old, new = (one_line(revision[side]).split() for side in SIDES)
+    old, new = (prompt_line(revision[side]).split() for side in SIDES)
     marked, changed = [], []
     for stretch in diff(old, new):
         cut, put = " ".join(old[stretch.old]), " ".join(new[stretch.new])
@@ -50,14 +50,14 @@ def edit_of(revision: Revision) -> tuple[str, str]:
     return " ".join(marked if old and new else old + new), " ".join(filter(None, changed))
 
 
-def name_of(place: Place) -> str:
+def sentence_name(place: SentenceId) -> str:
     return f"{place[0][0].upper()}{place[1] + 1}"
 
 
 class Material:
     def __init__(self, pair: Pair) -> None:
         self.pair, self.record = pair, pair.record
-        self.sentences = {side: [one_line(text) for text in sentences(self.record, side)] for side in SIDES}
+        self.sentences = {side: [prompt_line(text) for text in sentences(self.record, side)] for side in SIDES}
         self.kept: dict[int, int] = dict(self.record["unchanged"])
         self.uptake: list[dict[str, Any]] = self.record.get("uptake", [])
         if len(self.uptake) != len(pair.given.get("comments", ())):
@@ -71,7 +71,7 @@ class Material:
         given = self.pair.given
         texts = [self.record["old"], self.record["new"], given.get("question", ""), *given.get("sources", ())]
         texts += [comment["text"] for comment in given.get("comments", ())]
-        return " ".join(letters(one_line(text)) for text in texts)
+        return " ".join(letters(prompt_line(text)) for text in texts)
 
     def index_of(self, name: str, side: str) -> int | None:
         """Where a sentence that the model named stands in one draft. LookupError if there is no such sentence."""
@@ -81,7 +81,7 @@ class Material:
             raise LookupError(name)
         return index if named == side else self._partners[side].get(index)
 
-    def parts(self, revisions: Mapping[int, Revision], notes: Mapping[int, str], comments: bool) -> Iterator[Part]:
+    def parts(self, revisions: Mapping[int, Revision], notes: Mapping[int, str], comments: bool) -> Iterator[Portion]:
         """`notes` go beside the revisions. A comment goes with its revisions or, if it has none, with every part."""
         tied = [{n + 1 for n in each.get("revisions", ())} & revisions.keys() for each in self.uptake if comments]
         everything = {(side, index) for side in SIDES for index in range(len(self.sentences[side]))}
@@ -96,20 +96,20 @@ class Material:
                     [self._comment(number) for number in asked],
                     ["REVISIONS", *(_listed(number, each, notes.get(number)) for number, each in group.items())],
                 ]
-                yield Part(group, asked, "\n\n".join("\n".join(lines) for lines in sections if lines))
+                yield Portion(group, asked, "\n\n".join("\n".join(lines) for lines in sections if lines))
 
-    def _opening(self) -> set[Place]:
+    def _opening(self) -> set[SentenceId]:
         """Where the thesis mostly is."""
         return {(side, index) for side in SIDES for index in range(len(self.sentences[side]))[:_OPENING_SENTENCES]}
 
-    def _size(self, places: Iterable[Place]) -> int:
+    def _size(self, places: Iterable[SentenceId]) -> int:
         return sum(
             len(self.sentences[side][index]) for side, index in places if side == "new" or index not in self.kept
         )
 
     def _groups(
-        self, revisions: Mapping[int, Revision], always: set[Place]
-    ) -> Iterator[tuple[dict[int, Revision], set[Place]]]:
+        self, revisions: Mapping[int, Revision], always: set[SentenceId]
+    ) -> Iterator[tuple[dict[int, Revision], set[SentenceId]]]:
         group: dict[int, Revision] = {}
         shown = always
         for number, revision in revisions.items():
@@ -128,13 +128,13 @@ class Material:
 
     def _given(self, revisions: Iterable[Revision], whole: bool) -> list[str]:
         question, sources = self.pair.given.get("question"), self.pair.given.get("sources", ())
-        lines = [f"QUESTION: {one_line(question)}"] if question else []
+        lines = [f"QUESTION: {prompt_line(question)}"] if question else []
         if sum(map(len, sources)) <= _SOURCE_CHARACTERS:
-            lines += [f"SOURCE {number}: {one_line(text)}" for number, text in enumerate(sources, 1)]
+            lines += [f"SOURCE {number}: {prompt_line(text)}" for number, text in enumerate(sources, 1)]
         else:
             nearest = (self.pair.sentences(each | {"context": {}}, "source") for each in revisions)
             ranked = sorted(((rank, text) for texts in nearest for rank, text in enumerate(texts)), key=lambda x: x[0])
-            passages = " … ".join(dict.fromkeys(one_line(text) for _, text in ranked))
+            passages = " … ".join(dict.fromkeys(prompt_line(text) for _, text in ranked))
             lines.append(f"PASSAGES OF THE SOURCES: {passages[:_SOURCE_CHARACTERS]}")
         if self.record.get("excerpt") or not whole:
             lines.append("NOTE: Only passages of the drafts are shown. Do not hold what is missing against the writer.")
@@ -142,7 +142,7 @@ class Material:
             lines.append("NOTE: Each addition and deletion counts as content of its own, and is no other one reworded.")
         return lines
 
-    def _draft(self, side: str, shown: set[Place]) -> list[str]:
+    def _draft(self, side: str, shown: set[SentenceId]) -> list[str]:
         """Unchanged sentences of the old draft are given by their place in the new."""
         spans, indices = self.record[f"{side}_sentences"], sorted(index for own, index in shown if own == side)
 
@@ -157,7 +157,7 @@ class Material:
             if last and last != (paragraph, skipped):
                 lines.append("" if last[1] == skipped else "…")
             if shift is None:
-                lines += [f"{name_of((side, index))} {self.sentences[side][index]}" for index in run]
+                lines += [f"{sentence_name((side, index))} {self.sentences[side][index]}" for index in run]
             else:
                 lines.append(f"{_range('old', run)} = {_range('new', [index + shift for index in run])}")
             last = paragraph, skipped
@@ -165,17 +165,17 @@ class Material:
 
     def _comment(self, number: int) -> str:
         comment = self.pair.given["comments"][number - 1]
-        passage = one_line(self.record["old"][comment.get("start", 0) : comment.get("end", 0)])
+        passage = prompt_line(self.record["old"][comment.get("start", 0) : comment.get("end", 0)])
         about = f"the old draft's words «{passage[:_COMMENTED_CHARACTERS]}»" if passage else "the whole essay"
-        return f"COMMENT {number}, on {about}: {one_line(comment['text'])}"
+        return f"COMMENT {number}, on {about}: {prompt_line(comment['text'])}"
 
 
 def _range(side: str, run: Sequence[int]) -> str:
-    return "-".join(dict.fromkeys(name_of((side, index)) for index in (run[0], run[-1])))
+    return "-".join(dict.fromkeys(sentence_name((side, index)) for index in (run[0], run[-1])))
 
 
 def _listed(number: int, revision: Revision, note: str | None) -> str:
-    places = [" ".join(name_of((side, index)) for index in revision[f"{side}_index"]) for side in SIDES]
+    places = [" ".join(sentence_name((side, index)) for index in revision[f"{side}_index"]) for side in SIDES]
     notes = ", ".join(filter(None, ["moved" * revision.get("moved", False), note]))
     where = " to ".join(filter(None, places)) + f" ({notes})" * bool(notes)
     return f"{number}. {revision['op']} {where}: {edit_of(revision)[0]}"

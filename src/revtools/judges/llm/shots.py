@@ -15,19 +15,19 @@ from revtools.records import Record, Revision, fingerprints, gold_revisions, gro
 
 _LONGEST = 1_000
 
-Labels = dict[str, str]
+ShownLabels = dict[str, str]
 
 
 class _Example(NamedTuple):
     revision: Revision
-    labels: Labels
+    labels: ShownLabels
     line: str
     record: int
 
 
 class Shots:
     def __init__(
-        self, records: Sequence[Record], labels_of: Callable[[Revision], Labels], count: int, encoder: Encoder
+        self, records: Sequence[Record], labels_of: Callable[[Revision], ShownLabels], count: int, encoder: Encoder
     ) -> None:
         """`labels_of` picks what to show of a gold revision. With nothing to show, it is no example."""
         self.count, self.encoder = count, encoder
@@ -73,7 +73,7 @@ class Shots:
         return ["EXAMPLES", *(examples[number].line for number in chosen), *_shares(each.labels for each in examples)]
 
 
-def _shares(labelled: Iterable[Labels]) -> list[str]:
+def _shares(labelled: Iterable[ShownLabels]) -> list[str]:
     """The nearest examples alone would hide how often the labellers use each label."""
     counts: dict[str, Counter[str]] = {}
     for labels in labelled:

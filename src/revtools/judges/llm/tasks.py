@@ -7,7 +7,7 @@ from typing import Any
 
 from revtools.judges.label_sets import LABEL_SETS, Fields, LabelSet
 from revtools.judges.llm import validation as reply
-from revtools.judges.llm.material import Material, one_line
+from revtools.judges.llm.material import Material, prompt_line
 from revtools.labels import (
     ADDRESSED,
     CODES,
@@ -82,7 +82,7 @@ def sentence_named(name: str, material: Material, side: str) -> int | None:
 class TagTask(Task):
     def __init__(self, rubric: str, name: str, classes: Sequence[str]) -> None:
         self.label_set, self.wanted = LabelSet(name, tuple(classes)), name
-        self.schema = reply.fields({"revisions": reply.numbered({"label": reply.chances(classes)})})
+        self.schema = reply.fields({"revisions": reply.numbered_list({"label": reply.chance_map(classes)})})
         self.form = (
             f"- label: the likely values of {name}, each with its probability. Choose from: {', '.join(classes)}.\n"
             'The form: {"revisions":[{"n":1,"label":{"ONE VALUE":0.8,"ANOTHER":0.2}}]}'
@@ -94,7 +94,7 @@ class TagTask(Task):
 
     def example(self, gold: Revision) -> dict[str, str]:
         label = label_of(gold, self.wanted)
-        return {self.wanted: one_line(label)} if label and label in self.label_set.classes else {}
+        return {self.wanted: prompt_line(label)} if label and label in self.label_set.classes else {}
 
     def fields(self, entry: Mapping[str, Any], revision: Revision, material: Material, scheme: Scheme) -> Fields:
         chances = reply.distribution(entry["label"], self.label_set.classes, entry["n"])
@@ -105,8 +105,8 @@ class PurposeTask(Task):
     label_set, wanted = LABEL_SETS["purpose"], "purposes"
     schema = reply.fields(
         {
-            "revisions": reply.numbered(
-                {"purpose": reply.chances(label_set.classes)}, reverses={"type": "boolean"}, twin={"type": "integer"}
+            "revisions": reply.numbered_list(
+                {"purpose": reply.chance_map(label_set.classes)}, reverses={"type": "boolean"}, twin={"type": "integer"}
             )
         },
         thesis=reply.fields({}, old=reply.TEXT, new=reply.TEXT),
@@ -145,17 +145,17 @@ class VerdictTask(Task):
     label_set, wanted, tokens_each, judges_outcome = LABEL_SETS["rer"], "verdicts", 70, True
     schema = reply.fields(
         {
-            "revisions": reply.numbered(
+            "revisions": reply.numbered_list(
                 {
                     "explanation": reply.TEXT | {"minLength": 1},
                     "reason": reply.one_of([*VERDICT_OF_REASON, "unsure"]),
                     "helped": reply.CHANCE,
                 },
                 sentence=reply.TEXT,
-                code=reply.chances(CODES),
+                code=reply.chance_map(CODES),
             )
         },
-        comments=reply.numbered({"addressed": reply.one_of(ADDRESSED)}),
+        comments=reply.numbered_list({"addressed": reply.one_of(ADDRESSED)}),
     )
     form = f"""\
 - explanation: one short, plain sentence to the writer ("you"), in the essay's language, on what the change does for \
@@ -189,7 +189,7 @@ The form: {{"revisions":[{{"n":1,"explanation":"…","reason":"explains","helped
 
     def fields(self, entry: Mapping[str, Any], revision: Revision, material: Material, scheme: Scheme) -> Fields:
         number, reason, helped = entry["n"], entry["reason"], round(float(entry["helped"]), 3)
-        explanation = one_line(entry["explanation"])
+        explanation = prompt_line(entry["explanation"])
         reply.require_true_quotations(explanation, material.quotable, number)
         found: Fields = {"verdict": "unsure", "explanation": explanation, "probability": {"helped": helped}}
         # A reason that the model's own probability speaks against has not been earned.

@@ -23,7 +23,7 @@ def fields(required: Schema, **optional: Schema) -> Schema:
     return {"type": "object", "properties": required | optional, "required": list(required)}
 
 
-def numbered(required: Schema, **optional: Schema) -> Schema:
+def numbered_list(required: Schema, **optional: Schema) -> Schema:
     return {"type": "array", "items": fields({"n": {"type": "integer"}} | required, **optional)}
 
 
@@ -31,7 +31,7 @@ def one_of(labels: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(labels)}
 
 
-def chances(labels: Iterable[str]) -> Schema:
+def chance_map(labels: Iterable[str]) -> Schema:
     return {"type": "object", "properties": dict.fromkeys(labels, CHANCE), "additionalProperties": False}
 
 

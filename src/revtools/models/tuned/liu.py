@@ -9,23 +9,23 @@ from torch import Tensor, nn
 from torch.optim.lr_scheduler import StepLR
 
 from revtools.errors import progress
-from revtools.models.tuned.network import Network
+from revtools.models.tuned.network import TunedNetwork
 from revtools.models.tuned.stepping import Stepper, batches, shuffled
-from revtools.models.tuned.tokenising import Tokens
+from revtools.models.tuned.tokenising import TunedTokens
 
 RATE = 5e-5
 _DECAY, _EPOCHS_A_DECAY, _VALIDATION_SHARE = 0.95, 4, 0.2
 _EPOCHS, _NORM_SAMPLE = 5, 96
 
 
-class LiuNetwork(Network):
+class LiuNetwork(TunedNetwork):
     default_encoder, max_tokens, marked = "distilbert/distilroberta-base", 512, False
 
     def layers(self, width: int, classes: int) -> list[nn.Module]:
         return [nn.BatchNorm1d(width), nn.ReLU(), nn.Dropout(0.5), nn.Linear(width, classes - (classes == 2))]
 
     def learn(
-        self, tokens: Sequence[Tokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
+        self, tokens: Sequence[TunedTokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
     ) -> dict[str, Any]:
         from sklearn.metrics import f1_score
 

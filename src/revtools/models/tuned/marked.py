@@ -8,23 +8,23 @@ from torch import Tensor, nn
 from torch.optim.lr_scheduler import LambdaLR
 
 from revtools.errors import progress
-from revtools.models.tuned.network import Network
+from revtools.models.tuned.network import TunedNetwork
 from revtools.models.tuned.stepping import BATCH_SIZE, Stepper, batches
-from revtools.models.tuned.tokenising import Tokens
+from revtools.models.tuned.tokenising import TunedTokens
 
 _HEAD_RATE = 1e-3
 _WARM_UP_SHARE = 0.1
 _USUAL_EPOCHS, _MOST_EPOCHS, _FEWEST_STEPS = 4, 20, 100
 
 
-class MarkedNetwork(Network):
+class MarkedNetwork(TunedNetwork):
     default_encoder, max_tokens, marked = "sentence-transformers/all-MiniLM-L6-v2", 256, True
 
     def layers(self, width: int, classes: int) -> list[nn.Module]:
         return [nn.Dropout(0.1), nn.Linear(width, classes)]
 
     def learn(
-        self, tokens: Sequence[Tokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
+        self, tokens: Sequence[TunedTokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
     ) -> dict[str, Any]:
         steps_an_epoch = math.ceil(len(tokens) / BATCH_SIZE)
         epochs = epochs or min(_MOST_EPOCHS, max(_USUAL_EPOCHS, math.ceil(_FEWEST_STEPS / steps_an_epoch)))

@@ -19,7 +19,7 @@ from revtools.models.devices import turn_on
 from revtools.models.heads import Array
 from revtools.models.tuned.pretrained import pretrained, quiet, untrained
 from revtools.models.tuned.stepping import BATCH_SIZE, only_words_in, repeatable
-from revtools.models.tuned.tokenising import Example, Reader, Tokens
+from revtools.models.tuned.tokenising import Example, Reader, TunedTokens
 
 _WEIGHTS, _CONFIG, _TOKENIZER = "weights.safetensors", "encoder.json", "tokenizer.json"
 # A CPU pays for every padded token and a GPU for every pass, so a CPU takes small groups of like length.
@@ -28,7 +28,7 @@ _TOKENS_A_GPU_PASS = 16_384
 _FIXED_TOKENS, _FIXED_STEP = 8192, 64
 
 
-class Network(nn.Module):  # type: ignore[misc]
+class TunedNetwork(nn.Module):  # type: ignore[misc]
     default_encoder: str
     max_tokens: int
     marked: bool
@@ -37,13 +37,13 @@ class Network(nn.Module):  # type: ignore[misc]
         super().__init__()
         self.encoder, self.reader = encoder, Reader(tokenizer, self.marked, max_tokens)
         self.head = nn.Sequential(*self.layers(encoder.config.hidden_size, classes))
-        self._waiting: deque[tuple[list[Tokens], Future[Array]]] = deque()
+        self._waiting: deque[tuple[list[TunedTokens], Future[Array]]] = deque()
 
     def layers(self, width: int, classes: int) -> list[nn.Module]:
         raise NotImplementedError
 
     def learn(
-        self, tokens: Sequence[Tokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
+        self, tokens: Sequence[TunedTokens], targets: Tensor, weights: Tensor, groups: Sequence[str], epochs: int | None
     ) -> dict[str, Any]:
         """Returns what the card should say of the training."""
         raise NotImplementedError
@@ -106,7 +106,7 @@ class Network(nn.Module):  # type: ignore[misc]
     def device(self) -> torch.device:
         return self.head[-1].weight.device
 
-    def forward(self, batch: Sequence[Tokens], half: bool = False) -> Tensor:
+    def forward(self, batch: Sequence[TunedTokens], half: bool = False) -> Tensor:
         return self.logits(self.pooled(batch, half))
 
     def logits(self, pooled: Tensor) -> Tensor:
@@ -114,7 +114,7 @@ class Network(nn.Module):  # type: ignore[misc]
         # A softmax over (0, x) is the sigmoid of x.
         return nn.functional.pad(scores, (1, 0)) if scores.shape[1] == 1 else scores
 
-    def pooled(self, batch: Sequence[Tokens], half: bool = False) -> Tensor:
+    def pooled(self, batch: Sequence[TunedTokens], half: bool = False) -> Tensor:
         """A vector an example. `half` lets the encoder multiply in bfloat16."""
         order = sorted(range(len(batch)), key=lambda index: -len(batch[index].ids))
         budget = _TOKENS_A_PASS.get(self.device.type, _TOKENS_A_GPU_PASS)
@@ -127,7 +127,7 @@ class Network(nn.Module):  # type: ignore[misc]
                 start += len(group)
         return torch.cat(vectors)[np.argsort(order)]
 
-    def encode(self, batch: Sequence[Tokens], length: int) -> Tensor:
+    def encode(self, batch: Sequence[TunedTokens], length: int) -> Tensor:
         """One pass through the encoder, padded to `length`."""
         config = self.encoder.config
         table = np.zeros((4, len(batch), length), np.int64)
@@ -148,7 +148,7 @@ class Network(nn.Module):  # type: ignore[misc]
         with torch.inference_mode():
             return np.asarray(self(self.reader(examples)).double().softmax(1).numpy())
 
-    def in_shared_passes(self, tokens: list[Tokens], device: str) -> Array:
+    def in_shared_passes(self, tokens: list[TunedTokens], device: str) -> Array:
         """Whichever thread gets the device serves all that are waiting for it. None waits for more to come."""
         own: Future[Array] = Future()
         self._waiting.append((tokens, own))
@@ -163,7 +163,7 @@ class Network(nn.Module):  # type: ignore[misc]
                     future.set_exception(error)
             return own.result()
 
-    def _in_fixed_shapes(self, batch: Sequence[Tokens]) -> list[Array]:
+    def _in_fixed_shapes(self, batch: Sequence[TunedTokens]) -> list[Array]:
         """An example's length alone decides the shape of its pass, and so the kernels and how they round."""
 
         def length(index: int) -> int:
@@ -173,7 +173,7 @@ class Network(nn.Module):  # type: ignore[misc]
         for width, group in groupby(sorted(range(len(batch)), key=length), length):
             members, rows = list(group), _FIXED_TOKENS // width
             # One short row at least, because transformers takes other kernels for a batch without padding.
-            filler = Tokens(batch[members[0]].ids[:1], [0], 1)
+            filler = TunedTokens(batch[members[0]].ids[:1], [0], 1)
             for start in range(0, len(members), rows - 1):
                 taken = members[start : start + rows - 1]
                 pooled = self.encode([batch[index] for index in taken] + [filler] * (rows - len(taken)), width)

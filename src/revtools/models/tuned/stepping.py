@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from revtools.models.tuned.tokenising import Tokens
+from revtools.models.tuned.tokenising import TunedTokens
 
 BATCH_SIZE = 16
 
@@ -19,7 +19,7 @@ class Stepper:
         parts = [(network.encoder, rate), (network.head, head_rate)]
         self.optimizer = torch.optim.Adam([{"params": part.parameters(), "lr": lr} for part, lr in parts], fused=True)
 
-    def __call__(self, batch: Sequence[Tokens], targets: Tensor, weights: Tensor) -> None:
+    def __call__(self, batch: Sequence[TunedTokens], targets: Tensor, weights: Tensor) -> None:
         logits = self.network(batch, self.half)
         losses = nn.functional.cross_entropy(logits, targets.to(logits.device), reduction="none")
         (losses * weights.to(logits.device)).mean().backward()
@@ -77,7 +77,7 @@ class _SomeRows(nn.Module):  # type: ignore[misc]
 
 
 @contextmanager
-def only_words_in(network: nn.Module, examples: Sequence[Tokens]) -> Iterator[None]:
+def only_words_in(network: nn.Module, examples: Sequence[TunedTokens]) -> Iterator[None]:
     """Train only the word vectors that the examples use.
 
     Adam never moves a weight whose gradient is always zero, so the result is the same, and the others are nearly half

@@ -25,7 +25,7 @@ class Example(NamedTuple):
     context: str
 
 
-class Tokens(NamedTuple):
+class TunedTokens(NamedTuple):
     ids: list[int]
     segments: list[int]
     """The encoder's own token types."""
@@ -54,10 +54,10 @@ class Reader:
         # A writer's "[SEP]" or "</s>" is text.
         self.tokenizer.encode_special_tokens = True
 
-    def __call__(self, examples: Sequence[Example]) -> list[Tokens]:
+    def __call__(self, examples: Sequence[Example]) -> list[TunedTokens]:
         return [self._tokens(example) for example in examples]
 
-    def _tokens(self, example: Example) -> Tokens:
+    def _tokens(self, example: Example) -> TunedTokens:
         room = self.max_tokens - self.tokenizer.num_special_tokens_to_add(is_pair=True)
         for text in self._spellings(example):
             if len(revision := self._encode(text)) <= room:
@@ -69,7 +69,7 @@ class Reader:
         context_first = not self.marked and example.op != "delete"
         pair = self.tokenizer.post_process(*((context, revision) if context_first else (revision, context)))
         # Beside a marked edit the context acts through attention alone, so a long one cannot drown the revision.
-        return Tokens(pair.ids, pair.type_ids, len(revision) + 1 if self.marked else len(pair))
+        return TunedTokens(pair.ids, pair.type_ids, len(revision) + 1 if self.marked else len(pair))
 
     def _encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text[: self.max_tokens * _CHARACTERS_A_TOKEN], add_special_tokens=False)
