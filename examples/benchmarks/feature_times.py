@@ -25,20 +25,20 @@ class Job(NamedTuple):
 
 
 def features(given: Workloads) -> Iterator[Row]:
-    stored = list(revtools.check(given.gold[: given.size(30)]))
+    stored = list(revtools.check(given.gold[: given.size(20)]))
 
     def jobs(times: int, run: int) -> Iterator[Job]:
         (folder := given.folder / f"features-{run}").mkdir()
         pupils = list(varied(stored, times * len(stored), seed=run))
         source = long_document(given.gold[::-1], 2000, "reordered")["old"]
         yield from _reports(pupils, source, f"{len(pupils)} pairs", folder / "class")
-        words = times * given.size(5000)
+        words = times * given.size(3000)
         thesis = list(revtools.align([long_document(given.gold, words, "a fifth changed") | {"writer": "ana"}]))
         source = long_document(given.gold[::-1], words, "reordered")["old"]
         yield from _reports(thesis, source, f"{words:,} words", folder / "thesis")
         yield from _mistakes(pupils, folder)
-        corpus = list(varied(given.gold, times * max(20, given.size(len(given.gold))), seed=run))
-        yield from _tags(corpus, times * max(100, given.size(300)), pupils, folder)
+        corpus = list(varied(given.gold, times * max(20, given.size(60)), seed=run))
+        yield from _tags(corpus, times * max(100, given.size(150)), folder)
         yield from _permutations(corpus, folder)
 
     def in_python(job: Job) -> float:
@@ -129,7 +129,7 @@ def _mistakes(records: list[Record], folder: Path) -> Iterator[Job]:
     yield Job("eval --errors", f"{len(records)} pairs", arguments, lambda: revtools.eval(records, errors=True))
 
 
-def _tags(corpus: list[Record], count: int, pupils: list[Record], folder: Path) -> Iterator[Job]:
+def _tags(corpus: list[Record], count: int, folder: Path) -> Iterator[Job]:
     rows = [
         (record["writer"], each["old"], each["new"], each["type"])
         for record in corpus
@@ -144,17 +144,18 @@ def _tags(corpus: list[Record], count: int, pupils: list[Record], folder: Path) 
         lambda: drain(revtools.import_("table", table, tags=["depth"])),
     )
     edits, model = list(revtools.import_("table", table, tags=["depth"])), folder / "depth"
+    file = _jsonl(folder / "edits.jsonl", edits)
     yield Job(
         "tags: train",
         size,
-        ["train", _jsonl(folder / "edits.jsonl", edits), "--target", "depth", "--save", folder / "depth-too"],
+        ["train", file, "--target", "depth", "--save", folder / "depth-too"],
         lambda: revtools.train(edits, target="depth", save=model),
     )
     yield Job(
         "tags: label --model",
-        f"{len(pupils)} pairs",
-        ["label", _jsonl(folder / "untagged.jsonl", pupils), "--model", model],
-        lambda: drain(revtools.label(pupils, model=model)),
+        size,
+        ["label", file, "--model", model],
+        lambda: drain(revtools.label(edits, model=model)),
     )
 
 
