@@ -61,6 +61,13 @@ def test_missing_stages_are_left_out():
     assert rev("stats").records[0]["pairs"] == 0
 
 
+def test_only_revisions_that_align_found_are_called_predicted(tmp_path):
+    (tmp_path / "edits.csv").write_text("old,new,purpose\nIt are good.,It is good.,grammar\n")
+    imported = revtools.import_("table", tmp_path / "edits.csv")
+    aligned = revtools.align([{"old": "It are good.", "new": "It is good."}])
+    assert [revtools.stats(each)["operation"][0]["labels"] for each in (imported, aligned)] == ["given", "predicted"]
+
+
 def test_close_calls_are_counted_beside_the_plain_counts():
     record = json.loads(json.dumps(ANA)) | {"provenance": {"predict": {"unsure": [0.4, 0.6]}}}
     for revision, chance in zip(record["revisions"][1:], (0.55, 0.1, 0.9), strict=True):

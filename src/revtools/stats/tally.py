@@ -129,11 +129,12 @@ class Tally:
         return tuple(dumps(value) if isinstance(value, list | dict) else value for value in values)
 
     def _sources(self, record: Record) -> dict[str, str]:
-        given = None if note_of(record, "align") else record.get("gold", {}).get("source", {}).get("alignment")
+        aligned_by = record.get("gold", {}).get("source", {}).get("alignment")
+        as_given = f"gold ({aligned_by})" if aligned_by else "given"
         purposes, quality = (label_source(record, stage, self.labels) for stage in ("label", "predict"))
         made = note_of(record, "roles")
         sources = {
-            "alignment": f"gold ({given})" if given else "predicted",
+            "alignment": "predicted" if note_of(record, "align") else as_given,
             "purpose": purposes,
             "quality": quality,
             "scheme": quality and scheme_of(record, self.scheme),
