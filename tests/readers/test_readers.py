@@ -189,3 +189,9 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path, 
         f"ulimit -d 400000 -t 10; rev align {name} {name}", cwd=tmp_path, code=1, env={"OMP_NUM_THREADS": "1"}
     )
     assert f"{name}: " in result.err and words in result.err
+
+
+def test_a_line_that_breaks_off_in_a_string_says_where(tmp_path):
+    (tmp_path / "cut.jsonl").write_text('{"old": "Zoos')
+    [record] = revtools.read_records(tmp_path / "cut.jsonl")
+    assert "(Unterminated string starting at column 9)" in record["error"]["message"]

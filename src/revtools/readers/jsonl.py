@@ -117,7 +117,9 @@ def _explain(cause: BaseException | None) -> str:
         return "the line is not UTF-8. Save the file as UTF-8."
     if isinstance(cause, UnicodeEncodeError):
         return "the line holds half of a surrogate pair. Remove the broken \\u escape."
-    fault = f"{cause.msg} at column {cause.pos + 1}" if isinstance(cause, json.JSONDecodeError) else cause
+    fault = str(cause)
+    if isinstance(cause, json.JSONDecodeError):
+        fault = f"{cause.msg.removesuffix(' at')} at column {cause.pos + 1}"
     return f"the line is not JSON ({fault}). Put one whole JSON object on each line."
 
 
