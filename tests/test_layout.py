@@ -11,7 +11,7 @@ SOURCE = ROOT / "src" / "revtools"
 LAYERS = [
     "__main__", "__init__", "cli", "pipeline", "report", "export", "evaluation", "stats", "roles",
     "judges", "contexts", "corpora", "classroom", "alignment", "readers", "llm", "models", "text", "streams", "reviews",
-    "results", "records", "schema", "record_types", "atomic", "labels", "limits", "errors", "version",
+    "results", "records", "schema", "record_types", "atomic", "hashes", "labels", "limits", "errors", "version",
 ]  # fmt: skip
 FILES = sorted(SOURCE.rglob("*.py"))
 

@@ -27,3 +27,7 @@ def require_choice(option: str, value: object, choices: Collection[str]) -> None
     """Accept None, which stands for the default, or one of the choices."""
     if value is not None and value not in choices:
         raise UsageError(f"{option} cannot be {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from revtools.errors import require_choice
+
 Scheme = Literal["effect", "liu-college", "liu-elementary"]
 Labels = Literal["predicted", "gold"]
 Split = Literal["writer", "revision", "topic"]
@@ -74,8 +76,17 @@ def type_of(purpose: str) -> str:
     return "surface" if purpose in SURFACE else "content"
 
 
+def purposes_of(code: str | None) -> list[str]:
+    return [purpose for purpose, codes in CODES_BY_PURPOSE.items() if code in codes]
+
+
 def quality_of(code: str, op: str, scheme: Scheme) -> str:
     successful = code in _GOOD_CODES[scheme]
     if scheme == "effect" and op == "delete":
         successful = not successful and code != "minimal"
     return "successful" if successful else "unsuccessful"
+
+
+def require_options(labels: Labels | None = None, scheme: Scheme | None = None) -> None:
+    require_choice("--labels", labels, get_args(Labels))
+    require_choice("--scheme", scheme, SCHEMES)

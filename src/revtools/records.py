@@ -1,6 +1,5 @@
 """The record: one pair of drafts. The one place that resolves gold and clears stale fields."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
@@ -8,7 +7,8 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from revtools import labels as names
 from revtools.errors import RecordError, UsageError, require_choice
-from revtools.labels import DEFAULT_SCHEME, Labels, Scheme, quality_of, type_of
+from revtools.hashes import digest
+from revtools.labels import DEFAULT_SCHEME, Labels, Scheme, quality_of, require_options, type_of
 from revtools.schema import SIDES
 from revtools.version import __version__
 
@@ -67,10 +67,19 @@ def _tag_of(stage: str) -> str:
     return stage.removeprefix("tags.") if stage.startswith("tags.") else ""
 
 
-def tag_names(record: Record) -> list[str]:
-    """The user's own label sets in a record, gold or predicted."""
+def tags_in(record: Record) -> list[tuple[str, str]]:
+    """The user's own labels in a record, gold and then predicted, each after the name of its label set."""
     revisions = [*record.get("gold", {}).get("revisions", ()), *record.get("revisions", ())]
-    return list(dict.fromkeys(name for revision in revisions for name in revision.get("tags", ())))
+    return [tag for revision in revisions for tag in revision.get("tags", {}).items()]
+
+
+def tag_names(record: Record) -> list[str]:
+    return list(dict(tags_in(record)))
+
+
+def label_stages(record: Record) -> list[str]:
+    """Those that may have labelled its revisions."""
+    return ["label", "predict", *map(stage_of, tag_names(record))]
 
 
 def require_tag_name(option: str, name: str, fix: str = "Use another") -> None:
@@ -85,17 +94,13 @@ def label_of(revision: Revision, target: str) -> str | None:
     return label
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:12]
-
-
 def pair_id(old: str, new: str) -> str:
-    return _digest(f"{len(old)}:{old}{new}")
+    return digest(f"{len(old)}:{old}{new}", 12)
 
 
 def fingerprints(record: Record) -> set[str]:
     """One hash a draft, blind to spacing and punctuation. Model cards list them to recognise their training data."""
-    return {_digest(letters) for side in SIDES if (letters := re.sub(r"[\W_]+", "", record[side].lower()))}
+    return {digest(letters, 12) for side in SIDES if (letters := re.sub(r"[\W_]+", "", record[side].lower()))}
 
 
 def writer_of(record: Record) -> str:
@@ -112,14 +117,21 @@ def draft_numbers(record: Record) -> tuple[int, int] | None:
     return (int(numbers[1]), int(numbers[2])) if numbers else None
 
 
-def sentences(record: Record, side: str) -> list[str]:
-    return [record[side][sentence["start"] : sentence["end"]] for sentence in record[f"{side}_sentences"]]
+def sentences(record: Record, side: str, indices: Iterable[int] | None = None) -> list[str]:
+    """Those at the indices, or else all."""
+    spans = record[f"{side}_sentences"]
+    chosen = spans if indices is None else (spans[index] for index in indices)
+    return [record[side][span["start"] : span["end"]] for span in chosen]
+
+
+def paragraph_numbers(record: Record, side: str) -> list[int]:
+    return [span["paragraph"] for span in record[f"{side}_sentences"]]
 
 
 def paragraphs(record: Record, side: str) -> list[list[int]]:
     """The indices of each paragraph's sentences."""
-    spans = record[f"{side}_sentences"]
-    return [list(indices) for _, indices in groupby(range(len(spans)), lambda index: spans[index]["paragraph"])]
+    numbers = paragraph_numbers(record, side)
+    return [list(indices) for _, indices in groupby(range(len(numbers)), numbers.__getitem__)]
 
 
 def side_of(revision: Revision) -> str:
@@ -222,7 +234,7 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
 
 def scheme_of(record: Record, scheme: Scheme | None = None) -> Scheme:
     """The scheme in force: the one asked for, else the one that the predictions used, else the default."""
-    require_choice("--scheme", scheme, names.SCHEMES)
+    require_options(scheme=scheme)
     return scheme or note_of(record, "predict").get("scheme") or DEFAULT_SCHEME
 
 
@@ -289,7 +301,7 @@ def stray_gold(record: Record, labels: Labels | None = None) -> int:
 
 
 def uses_gold(record: Record, stage: str, labels: Labels | None) -> bool:
-    require_choice("--labels", labels, ("predicted", "gold"))
+    require_options(labels)
     return labels == "gold" or (labels is None and not has_run(record, stage))
 
 
@@ -329,8 +341,7 @@ def require_purposes(record: Record, labels: Labels | None = None) -> None:
 
 def resolve(record: Record, labels: Labels | None = None, scheme: Scheme | None = None) -> list[Revision]:
     """Copies of the record's revisions that carry the labels in force, each stage's from one source alone."""
-    stages = ["label", "predict", *map(stage_of, tag_names(record))]
-    from_gold = [stage for stage in stages if uses_gold(record, stage, labels)]
+    from_gold = [stage for stage in label_stages(record) if uses_gold(record, stage, labels)]
     fields = [field for stage in from_gold for field in _REVISION_FIELDS.get(stage, ())]
     in_force = scheme_of(record, scheme)
     gold = {group_of(revision): revision for revision in gold_revisions(record, in_force)} if from_gold else {}

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from os import PathLike
 from typing import Any, cast
 
-from revtools.errors import RecordError, RevtoolsError, UsageError, log
+from revtools.errors import RecordError, RevtoolsError, UsageError, counted, log
 from revtools.labels import Labels
 from revtools.records import Frame, Record, Records, require_alignment, stray_gold
 from revtools.schema import validate
@@ -123,7 +123,7 @@ def naming_stray_gold(records: Iterable[Record], labels: Labels | None) -> Itera
         yield record
     if count:
         log.warning(
-            f"gold points at no revision {count:,} time{'s' * (count > 1)} in {pairs:,} pair{'s' * (pairs > 1)}, "
+            f"gold points at no revision {counted(count, 'time')} in {counted(pairs, 'pair')}, "
             f"first in {first}. Those labels go unused, and `eval` counts them only as missed. Give each the "
             "`old_index` and `new_index` of a revision, counting from 0, or use the records as they were imported."
         )
@@ -158,4 +158,4 @@ def _checked(records: Records, skip_errors: bool, check: Callable[[Record], obje
         else:
             yield record
     if skipped:
-        log.warning(f"left out {skipped} bad record{'s' * (skipped > 1)}.")
+        log.warning(f"left out {counted(skipped, 'bad record')}.")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from revtools.alignment.gaps import gaps_of
 from revtools.alignment.positions import body_of, positions
-from revtools.records import Group, Record, Revision, operation
+from revtools.records import Group, Record, Revision, operation, sentences
 from revtools.schema import FORMAT, SIDES
 
 
@@ -32,9 +32,6 @@ def assemble(
 
 
 def _revision(record: Record, group: Group, moved: bool) -> Revision:
-    texts = {}
-    for side, own in zip(SIDES, group, strict=True):
-        spans = (record[f"{side}_sentences"][index] for index in own)
-        texts[side] = " ".join(record[side][span["start"] : span["end"]] for span in spans)
+    texts = {side: " ".join(sentences(record, side, own)) for side, own in zip(SIDES, group, strict=True)}
     indices = {"old_index": list(group[0]), "new_index": list(group[1])}
     return {"op": operation(*group), **texts, **indices, "moved": moved, "body": True}

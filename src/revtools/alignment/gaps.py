@@ -3,7 +3,8 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from revtools.records import Record
+from revtools.records import Record, paragraph_numbers
+from revtools.schema import SIDES
 
 
 class Gap(NamedTuple):
@@ -30,7 +31,7 @@ def partners_of(record: Record) -> dict[int, list[int]]:
 
 def gaps_of(record: Record) -> dict[int, Gap]:
     """For each old sentence of an aligned record that was deleted or moved."""
-    old, new = ([each["paragraph"] for each in record[f"{side}_sentences"]] for side in ("old", "new"))
+    old, new = (paragraph_numbers(record, side) for side in SIDES)
     opening = {paragraph: index for index, paragraph in reversed(list(enumerate(new)))}
     links = sorted((index, partners[0], partners[-1]) for index, partners in partners_of(record).items())
     gaps = {}

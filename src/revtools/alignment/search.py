@@ -11,7 +11,7 @@ from revtools.alignment.chain import Link, heaviest_chain
 from revtools.alignment.scorer import LinkScorer, bundled
 from revtools.alignment.word_index import Drafts, IndexedDraft
 from revtools.models.heads import Array
-from revtools.records import Group, Record, sentences
+from revtools.records import Group, Record, paragraph_numbers, sentences
 from revtools.schema import SIDES
 from revtools.text.normalise import same
 
@@ -33,7 +33,7 @@ class Alignment(NamedTuple):
 
 def searchable(record: Record) -> tuple[list[str], list[str], list[int], list[int]]:
     """The arguments of `search` for a record that has sentences."""
-    old, new = ([each["paragraph"] for each in record[f"{side}_sentences"]] for side in SIDES)
+    old, new = (paragraph_numbers(record, side) for side in SIDES)
     return sentences(record, "old"), sentences(record, "new"), old, new
 
 

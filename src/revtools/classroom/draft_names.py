@@ -9,6 +9,7 @@ from revtools.classroom.dates import date_ranks, is_dated, without_date
 from revtools.errors import RevtoolsError
 from revtools.readers.students import CAMEL_CASE_GAP, words_in
 from revtools.readers.tables import Table
+from revtools.records import grouped
 
 _ORDINALS = {
     "first": 1, "1st": 1, "one": 1, "second": 2, "2nd": 2, "two": 2, "third": 3, "3rd": 3, "three": 3,
@@ -102,9 +103,9 @@ def numbered_drafts(table: Table, rows: Sequence[Label]) -> dict[Label, int]:
 def _numbered(rows: Sequence[Label], ranks: dict[str, int], *, own: bool, dated: bool) -> dict[Label, int]:
     if own:
         return {(writer, label): ranks[label] for writer, label in rows}
-    held: dict[str, set[int]] = {}
-    for writer, label in rows:
-        held.setdefault(writer, set()).add(ranks[label])
+    held = {
+        writer: {ranks[label] for _, label in theirs} for writer, theirs in grouped(rows, lambda row: row[0]).items()
+    }
     # Dates are the class's rounds if someone has them all, and otherwise the days on which each student handed in.
     every = set(ranks.values())
     orders = {writer: sorted(each) for writer, each in held.items()} if dated and every not in held.values() else {}

@@ -15,7 +15,7 @@ from revtools.classroom.strangers import without_strangers
 from revtools.errors import RecordError, RevtoolsError, UsageError, log
 from revtools.readers import jsonl, tables
 from revtools.readers.documents import Document, read_draft, read_tracked_drafts
-from revtools.readers.files import File, file_at, files_in, require_encoding
+from revtools.readers.files import File, file_at, files_in, require_encoding, require_path
 from revtools.readers.given import AnyPath
 from revtools.readers.students import words_in
 from revtools.records import Record, pair_id
@@ -39,8 +39,7 @@ def read_drafts(
     given = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
     require_encoding(encoding)
     for path in given:
-        if not path.exists():
-            raise UsageError(f"{path} does not exist. Check the path.")
+        require_path(path)
     kinds = set(map(_kind, given))
     if len(kinds) != 1:
         raise UsageError("name drafts of one kind: two or more documents, two or more folders or zips, or a table.")
@@ -72,8 +71,7 @@ def with_scores(
         if columns:
             raise UsageError("--score-columns names columns of a gradebook. Name the gradebook with --scores.")
         return iter(records)
-    if not Path(scores).exists():
-        raise UsageError(f"{scores} does not exist. Check the path after --scores.")
+    require_path(Path(scores), "--scores")
     gradebook = Gradebook(Path(scores), columns, drafts=drafts, encoding=encoding)
     return (record if "error" in record else gradebook.joined(tidied(record)) for record in records)
 

@@ -3,19 +3,7 @@ from typing import Any
 
 import revtools
 from revtools.cli import pipes
-from revtools.cli.options import (
-    BY,
-    FILES,
-    OUTPUT,
-    SCHEME,
-    SEED,
-    SKIP_ERRORS,
-    SUMMARY_FORMAT,
-    WHERE,
-    flag,
-    option,
-    taking,
-)
+from revtools.cli.options import BY, FILES, FORMAT, OUTPUT, SCHEME, SEED, SKIP_ERRORS, WHERE, flag, option, taking
 from revtools.errors import UsageError
 from revtools.export.summary import Format
 
@@ -35,7 +23,7 @@ _BASELINE_HELP = "Test each run against this one. Repeat it if its seeds are in 
     flag("--errors", "List the most confident mistakes or, with --baseline, where the runs differ."),
     option("--limit", int, 20, min=0, metavar="N", help="How many rows --errors gives each table. 0 for all."),
     SKIP_ERRORS,
-    SUMMARY_FORMAT,
+    FORMAT,
     OUTPUT,
 )
 def command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:

@@ -56,7 +56,7 @@ WHERE = option(
     "--where", list[str], metavar="FIELD=VALUE", help="Keep matching revisions. Repeat it, or part values with commas."
 )
 BY = option("--by", str, metavar="FIELD,...", help="Break the rows down by these fields.")
-SUMMARY_FORMAT = option("--format", Format, help="Default: a table on a terminal, jsonl elsewhere.")
+FORMAT = option("--format", Format, help="Default: a table on a terminal, jsonl elsewhere.")
 SCORE_RANGE = option(
     "--score-range", str, metavar="MIN-MAX", help="The rubric's ends, for records that have no `score_range`."
 )

@@ -6,13 +6,13 @@ import revtools
 from revtools.cli import pipes
 from revtools.cli.options import (
     FILES,
+    FORMAT,
     LABELS,
     MODEL,
     OUTPUT,
     SCORE_RANGE,
     SEED,
     SKIP_ERRORS,
-    SUMMARY_FORMAT,
     flag,
     option,
     taking,
@@ -60,7 +60,7 @@ def command(files: list[Path] | None, output: Path | None, **settings: Any) -> N
     SEED,
     LABELS,
     SKIP_ERRORS,
-    SUMMARY_FORMAT,
+    FORMAT,
     OUTPUT,
 )
 def fit_command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
@@ -87,7 +87,7 @@ def fit_command(files: list[Path] | None, format: Format | None, output: Path | 
     LABELS,
     SCORE_RANGE,
     SKIP_ERRORS,
-    SUMMARY_FORMAT,
+    FORMAT,
     OUTPUT,
 )
 def validate_command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:

@@ -3,22 +3,11 @@ from typing import Any
 
 import revtools
 from revtools.cli import pipes
-from revtools.cli.options import (
-    BY,
-    FILES,
-    LABELS,
-    OUTPUT,
-    SCHEME,
-    SCORE_RANGE,
-    SKIP_ERRORS,
-    SUMMARY_FORMAT,
-    WHERE,
-    taking,
-)
+from revtools.cli.options import BY, FILES, FORMAT, LABELS, OUTPUT, SCHEME, SCORE_RANGE, SKIP_ERRORS, WHERE, taking
 from revtools.export.summary import Format
 
 
-@taking(FILES, BY, WHERE, LABELS, SCHEME, SCORE_RANGE, SKIP_ERRORS, SUMMARY_FORMAT, OUTPUT)
+@taking(FILES, BY, WHERE, LABELS, SCHEME, SCORE_RANGE, SKIP_ERRORS, FORMAT, OUTPUT)
 def command(files: list[Path] | None, format: Format | None, output: Path | None, **settings: Any) -> None:
     """Count revisions, compare groups, and link revising with scores.
 

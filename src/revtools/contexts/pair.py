@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from revtools.records import Record, Revision, group_of, judged_text, note_of, o
 from revtools.schema import SIDES, validate
 from revtools.streams import failed, run_filter
 from revtools.text.language import is_english
-from revtools.text.sentences import split
+from revtools.text.sentences import sentences_in
 
 _SOURCE_SENTENCES = 3
 
@@ -67,7 +68,7 @@ class Pair:
         """A context's sentences. Text in the revision's `context` comes first, since a user may have written it."""
         if (indices := self.indices(revision, kind)) is not None:
             return [self.draft(revision).sentences[index] for index in indices]
-        return _split(self.text(revision, kind))
+        return sentences_in(self.text(revision, kind))
 
     def text(self, revision: Revision, kind: str) -> str:
         if kind in revision.get("context", {}):
@@ -83,7 +84,7 @@ class Pair:
 
     @cached_property
     def _sources(self) -> tuple[list[str], Array]:
-        sentences = list(dict.fromkeys(each for source in self.given.get("sources", ()) for each in _split(source)))
+        sentences = list(dict.fromkeys(chain.from_iterable(map(sentences_in, self.given.get("sources", ())))))
         return sentences, self.encoder.read(sentences).meaning
 
     def _source(self, revision: Revision) -> list[str]:
@@ -104,10 +105,6 @@ class Pair:
 
     def _feedback(self, revision: Revision) -> list[str]:
         return self._comments.get(self.number(revision), [])
-
-
-def _split(text: str) -> list[str]:
-    return [text[span["start"] : span["end"]] for span in split(text)]
 
 
 class Step(NamedTuple):

@@ -11,9 +11,18 @@ from rapidfuzz.fuzz import ratio
 from revtools.corpora.human_gold import with_human_gold
 from revtools.corpora.sheet_layout import CHOICES, TAG_COLUMN, choice_typed, has_labels, keys_of, open_sheet, tag_typed
 from revtools.errors import RevtoolsError, log
-from revtools.labels import CODES_BY_PURPOSE, JUDGED
+from revtools.labels import JUDGED, purposes_of
 from revtools.readers.tables import TableRow, is_blank
-from revtools.records import Record, Revision, gold_revisions, group_of, note, require_alignment, require_tag_name
+from revtools.records import (
+    Record,
+    Revision,
+    gold_revisions,
+    group_of,
+    note,
+    require_alignment,
+    require_tag_name,
+    tags_in,
+)
 from revtools.schema import SIDES
 from revtools.streams import run_filter
 
@@ -55,9 +64,8 @@ class _FilledSheet:
         """A copy of an aligned record with the sheet's labels as gold; the record itself if the sheet has none."""
         require_alignment(record)
         given = []
-        for known in (*record.get("gold", {}).get("revisions", ()), *record["revisions"]):
-            for name, tag in known.get("tags", {}).items():
-                tag_typed(name, tag, self.spellings)
+        for name, tag in tags_in(record):
+            tag_typed(name, tag, self.spellings)
         keys = keys_of(record, record["revisions"])
         self.found.update(key for key in keys if key in self.answers)
         for revision, key in zip(record["revisions"], keys, strict=True):
@@ -105,7 +113,7 @@ class _FilledSheet:
                 self._refuse(row, f"{field} cannot be {typed[:40]!r}. Choose from: {', '.join(choices)}.")
                 if field == "purpose":
                     return {}
-        owners = [purpose for purpose, codes in CODES_BY_PURPOSE.items() if labels.get("rer") in codes]
+        owners = purposes_of(labels.get("rer"))
         if len(owners) == 1:
             labels.setdefault("purpose", owners[0])
         for field, purposes in (("rer", owners), ("quality", JUDGED)):

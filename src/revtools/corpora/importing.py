@@ -15,6 +15,7 @@ from revtools.corpora.rer_college import read_rer_college
 from revtools.corpora.review_file import read_review
 from revtools.corpora.sefora import read_sefora
 from revtools.errors import UsageError, log, require_choice
+from revtools.readers.files import require_path
 from revtools.readers.jsonl import read_records
 from revtools.records import Frame, Record, Records, note
 from revtools.streams import as_stream, with_named_index
@@ -57,8 +58,7 @@ def import_(
         raise UsageError(f"`{format}` is read from a path. Only `predictions` takes records.")
     path = Path(path)
     for named in (path, Path(rer or path)):
-        if not named.exists():
-            raise UsageError(f"{named} does not exist. Check the path.")
+        require_path(named)
     if rer and format != "argrewrite":
         raise UsageError("--rer joins codes to argrewrite only. Leave it out.")
     if (format in ("sheet", "review")) != (onto is not None):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from revtools.corpora.human_gold import with_human_gold
 from revtools.errors import RecordError, log
-from revtools.records import Record, Revision, cleared, has_run, note, note_of, require_alignment, stage_of, tag_names
+from revtools.records import Record, Revision, cleared, has_run, label_stages, note, note_of, require_alignment
 from revtools.streams import run_filter
 
 
@@ -15,7 +15,7 @@ def read_predictions(records: Iterable[Record]) -> Iterator[Record]:
     def as_gold(record: Record) -> Record:
         nonlocal replaced
         require_alignment(record)
-        stages = [each for each in ("label", "predict", *map(stage_of, tag_names(record))) if has_run(record, each)]
+        stages = [each for each in label_stages(record) if has_run(record, each)]
         if not stages:
             raise RecordError("the record has no predictions. Run `rev label` or `rev predict` first.")
         given = [entry for entry in map(_labels, record["revisions"]) if len(entry) > 2]

@@ -1,10 +1,10 @@
 """What the writer and the reader of an annotation sheet agree on."""
 
-import hashlib
 import json
 import unicodedata
 from pathlib import Path
 
+from revtools.hashes import digest
 from revtools.labels import CODES, PURPOSES, QUALITIES
 from revtools.readers.tables import Table, TableRow, is_blank, key_of, read_table
 from revtools.records import Record, Revision, pair_id
@@ -23,7 +23,7 @@ def keys_of(record: Record, revisions: list[Revision]) -> list[str]:
     def key(revision: Revision) -> str:
         spans = [record[f"{side}_sentences"][index] for side in SIDES for index in revision[f"{side}_index"]]
         facts = json.dumps([pair, len(revision["old_index"]), [(span["start"], span["end"]) for span in spans]])
-        return f"k{hashlib.sha256(facts.encode()).hexdigest()[:16]}"
+        return f"k{digest(facts, 16)}"
 
     return list(map(key, revisions))
 

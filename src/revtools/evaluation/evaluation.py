@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from revtools.errors import RevtoolsError, UsageError, require_choice
+from revtools.errors import RevtoolsError, UsageError
 from revtools.evaluation.agreement import agreement_row, agreements
 from revtools.evaluation.mistakes import difference_rows, error_rows
 from revtools.evaluation.outcomes import Collector, Run
 from revtools.evaluation.run_rows import class_rows, confusion_rows, probability_rows, score_rows
 from revtools.evaluation.significance import baseline_rows, comparisons
-from revtools.labels import SCHEMES, Scheme
+from revtools.labels import Scheme, require_options
 from revtools.records import Record, Records, Row, Where, field_names
 from revtools.results import Tables
 from revtools.streams import sound
@@ -37,7 +37,7 @@ def eval(
     instead. `brief` leaves out the rows for classes and confusion. `seed` draws the bootstrap's resamples.
     `errors` gives each run's `limit` most confident mistakes (0 for all), or its differences from the baseline.
     """
-    require_choice("--scheme", scheme, SCHEMES)
+    require_options(scheme=scheme)
     conditions, fields = Where(where), field_names(by)
     if taken := _OWN_COLUMNS.intersection(fields):
         raise UsageError(f"--by cannot take {min(taken)}, which is a column of the result. Rename that field.")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from revtools.contexts.kinds import LLM_KINDS
-from revtools.errors import log
+from revtools.errors import counted, log
 from revtools.evaluation.matching import Match, diffed, matches_of, texts_of
 from revtools.judges.unsure_band import unsure_band
 from revtools.labels import CODES, DEFAULT_SCHEME, JUDGED, PURPOSES, QUALITIES, TYPES, Scheme
@@ -141,7 +141,7 @@ class Collector:
                 # A set, since a pair counts once however many of its targets give cause.
                 self._warnings.update({each for target in targets for each in self._add(record, gold, matches, target)})
         for warning, count in self._warnings.items():
-            log.warning(warning.format(pairs=f"{count:,} pair{'s' * (count > 1)}"))
+            log.warning(warning.format(pairs=counted(count, "pair")))
         self._band_by_fold()
         # A model of qualities gives no codes, which is no miss.
         of_codes = (run for run in self._runs.values() if run.target == "rer")

@@ -14,8 +14,8 @@ from revtools.errors import RecordError, UsageError, log, require_choice
 from revtools.export import sheet as annotation
 from revtools.export.destinations import require_destination
 from revtools.export.source_use import source_use
-from revtools.export.spreadsheets import Sheet, write_csv, write_xlsx
-from revtools.labels import Labels, Scheme
+from revtools.export.spreadsheets import Sheet, in_column_order, write_csv, write_xlsx
+from revtools.labels import Labels, Scheme, require_options
 from revtools.records import (
     REVISION_CHOICES,
     Record,
@@ -83,7 +83,8 @@ def export(
 
     With `annotate` it is a sheet for `import_("sheet", ...)`, which shows no labels unless `labels` asks for them.
     """
-    _require_choices(per, labels, scheme)
+    require_choice("--per", per, get_args(Per))
+    require_options(labels, scheme)
     if annotate and per == "pair":
         raise UsageError("a sheet to fill in has a row a revision. Leave out --per pair, or --annotate.")
     format = table_format(output if isinstance(output, Path | str) else None, format, annotate)
@@ -108,21 +109,15 @@ def table_rows(
     records: Records, per: Per, labels: Labels | None, scheme: Scheme | None, where: Iterable[str] | str | None
 ) -> tuple[list[str], list[Row]]:
     """The columns and rows of an export, in memory, with their text as it is and their indices as lists."""
-    _require_choices(per, labels, scheme)
+    require_choice("--per", per, get_args(Per))
+    require_options(labels, scheme)
     chosen = _chosen(records, Where(where), labels, scheme)
     rows = [row for record, kept in chosen for row in _rows(record, kept, per, labels, scheme)]
     rows = [{column: value for column, value in row.items() if value is not None} for row in rows]
     for row in (row for row in rows if "op" in row and per == "revision"):
         # A spreadsheet's cell is a number or text, but a frame's column should have one type.
         row |= {f"{side}_index": list(map(int, str(row.get(f"{side}_index", "")).split())) for side in SIDES}
-    used = dict.fromkeys(chain(_ALWAYS[per], *rows))
-    return list(dict.fromkeys([*(column for column in _ORDER[per] if column in used), *used])), rows
-
-
-def _require_choices(per: Per, labels: Labels | None, scheme: Scheme | None) -> None:
-    require_choice("--per", per, get_args(Per))
-    require_choice("--labels", labels, get_args(Labels))
-    require_choice("--scheme", scheme, names.SCHEMES)
+    return in_column_order(dict.fromkeys(chain(_ALWAYS[per], *rows)), _ORDER[per]), rows
 
 
 def _chosen(

@@ -5,7 +5,7 @@ import re
 from revtools.corpora.sheet_layout import CHOICES, TAG_COLUMN, keys_of
 from revtools.export.spreadsheets import Sheet
 from revtools.labels import Labels
-from revtools.records import Record, Revision, label_source, side_of, stage_of, tag_names
+from revtools.records import Record, Revision, label_source, label_stages, own_indices, sentences, side_of, tags_in
 from revtools.schema import SIDES
 
 _COLUMNS = ("id", "op", "old", "new", *CHOICES, "note", "context", "key")
@@ -59,17 +59,15 @@ def blank_sheets() -> list[Sheet]:
 def add_rows(sheets: list[Sheet], record: Record, revisions: list[Revision], shown: Labels | None) -> None:
     """The cells to fill in always start empty, so that whatever comes back is a person's own."""
     rows, drafts, guide = sheets
-    tags = tag_names(record)
-    for known in (*record.get("gold", {}).get("revisions", ()), *record["revisions"]):
-        for name, tag in known.get("tags", {}).items():
-            if tag not in rows.suggestions.get(TAG_COLUMN + name, ()):
-                rows.suggest(TAG_COLUMN + name, tag, before="note")
-                guide.add({"column": TAG_COLUMN + name, "label": tag})
+    stages = label_stages(record)
+    for name, tag in tags_in(record):
+        if tag not in rows.suggestions.get(TAG_COLUMN + name, ()):
+            rows.suggest(TAG_COLUMN + name, tag, before="note")
+            guide.add({"column": TAG_COLUMN + name, "label": tag})
     for revision, key in zip(revisions, keys_of(record, revisions), strict=True):
         row = {"id": record.get("id"), "writer": record.get("writer"), "key": key}
         row |= {field: revision[field] for field in ("op", *SIDES)} | {"context": _surroundings(record, revision)}
         if shown:
-            stages = ("label", "predict", *map(stage_of, tags))
             sources = dict.fromkeys(filter(None, (label_source(record, stage, shown) for stage in stages)))
             row |= {f"shown_{TAG_COLUMN}{name}": tag for name, tag in revision.get("tags", {}).items()}
             row |= {f"shown_{field}": revision.get(field) for field in ("purpose", "rer")}
@@ -82,9 +80,7 @@ def add_rows(sheets: list[Sheet], record: Record, revisions: list[Revision], sho
 
 
 def _surroundings(record: Record, revision: Revision) -> str:
-    side = side_of(revision)
-    text, spans, indices = record[side], record[f"{side}_sentences"], revision[f"{side}_index"]
-    before, after = spans[max(0, min(indices) - 1) : min(indices)], spans[max(indices) + 1 : max(indices) + 2]
-    pieces = [text[span["start"] : span["end"]] for span in before + after]
-    pieces.insert(len(before), "[…]")
-    return " ".join(pieces)
+    side, own = side_of(revision), own_indices(revision)
+    every = range(len(record[f"{side}_sentences"]))
+    before, after = every[: min(own)][-1:], every[max(own) + 1 :][:1]
+    return " ".join([*sentences(record, side, before), "[…]", *sentences(record, side, after)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from revtools.records import Record, Revision, paragraphs
+from revtools.records import Record, Revision, paragraphs, sentences
 from revtools.schema import SIDES
 from revtools.text.quotations import Trace, indexed
 
@@ -20,7 +20,7 @@ def source_use(record: Record, revisions: Sequence[Revision]) -> list[Trace | No
     def trace(side: str, index: int) -> Trace:
         spans, home = record[f"{side}_sentences"], homes[side][index]
         start, end = spans[home[0]]["start"], spans[home[-1]]["end"]
-        above = record[side][spans[home[0] - 1]["start"] : spans[home[0] - 1]["end"]] if home[0] else ""
+        above = sentences(record, side, [home[0] - 1])[0] if home[0] else ""
         return sources.trace(record[side][start:end], spans[index]["start"] - start, spans[index]["end"] - start, above)
 
     def news(revision: Revision) -> Trace | None:

@@ -7,7 +7,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from typing import IO, Any, BinaryIO
 
@@ -63,7 +63,7 @@ class Sheet:
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys([*(column for column in self._order if column in self._used), *self._used]))
+        return in_column_order(self._used, self._order)
 
     def lines(self) -> Iterator[list[Any]]:
         """The header, then each row."""
@@ -92,6 +92,10 @@ class Sheet:
             return text
         self._cut += 1
         return units[: 2 * (_CELL_UNITS - len(_CUT) - 1)].decode("utf-16-le", "ignore") + _CUT
+
+
+def in_column_order(used: Collection[str], order: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*(column for column in order if column in used), *used]))
 
 
 def write_csv(sheet: Sheet, stream: IO[Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from revtools.errors import UsageError
 from revtools.judges.unsure_band import UNMEASURED_BAND
-from revtools.labels import CODES, CODES_BY_PURPOSE, JUDGED, PURPOSES, Scheme, quality_of, type_of
+from revtools.labels import CODES, CODES_BY_PURPOSE, JUDGED, PURPOSES, Scheme, purposes_of, quality_of, type_of
 from revtools.models.store import Card
 from revtools.records import Revision, require_tag_name, stage_of
 from revtools.text.normalise import plain, same
@@ -77,8 +77,7 @@ class Qualities(LabelSet):
         return revision.get("purpose") in JUDGED
 
     def learns_from(self, revision: Revision) -> Revision | None:
-        purposes = [purpose for purpose, codes in CODES_BY_PURPOSE.items() if revision.get("rer") in codes]
-        if len(purposes) == 1:  # A code all but names its purpose.
+        if len(purposes := purposes_of(revision.get("rer"))) == 1:  # A code all but names its purpose.
             revision = {"purpose": purposes[0]} | revision
         return revision if "purpose" not in revision or self.applies(revision) else None
 

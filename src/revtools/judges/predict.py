@@ -4,13 +4,12 @@ from collections.abc import Generator, Iterable
 from typing import Unpack
 
 from revtools.contexts.pair import Pair, Step, run_steps
-from revtools.errors import require_choice
 from revtools.judges.bundled.stages import VerdictJudge
 from revtools.judges.label import not_english
 from revtools.judges.llm import LlmOptions, llm_judges
 from revtools.judges.recipe import Judge, Judgement
 from revtools.judges.registry import Model, open_judge
-from revtools.labels import SCHEMES, Labels, Scheme
+from revtools.labels import Labels, Scheme, require_options
 from revtools.models.devices import Device, choose_device
 from revtools.models.encoder import Encoder, bundled_encoder
 from revtools.records import Record, cleared, has_run, label_source, note, require_purposes, resolve
@@ -36,7 +35,7 @@ def predict(
 
 
 def predict_step(judge: Judge, scheme: Scheme | None = None, labels: Labels | None = None) -> Step:
-    require_choice("--scheme", scheme, SCHEMES)
+    require_options(scheme=scheme)
     judge.require_scheme(scheme)
 
     def apply(record: Record, pair: Pair) -> Record:

@@ -14,7 +14,7 @@ from revtools.judges.recipe import Setup
 from revtools.judges.registry import RECIPES
 from revtools.judges.training_set import TrainingSet
 from revtools.judges.unsure_band import unsure_band
-from revtools.labels import DEFAULT_SCHEME, SCHEMES, Scheme, Split
+from revtools.labels import DEFAULT_SCHEME, Scheme, Split, require_options
 from revtools.models import store
 from revtools.models.devices import Device, choose_device
 from revtools.models.encoder import Encoder, bundled_encoder
@@ -48,7 +48,7 @@ def train(
     """
     require_choice("--recipe", recipe, RECIPES)
     require_choice("--split", split, get_args(Split))
-    require_choice("--scheme", scheme, SCHEMES)
+    require_options(scheme=scheme)
     if save is None and folds is None:
         raise UsageError("training needs a purpose. Pass --save DIR to keep a model, --folds N to test one, or both.")
     if folds is not None and folds < 2:

@@ -1,6 +1,5 @@
 """A language model's replies on disk. They quote students' text, so only their owner may read them."""
 
-import hashlib
 import json
 import os
 import sqlite3
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from revtools.errors import RevtoolsError
+from revtools.hashes import digest
 
 _SECONDS_TO_WAIT_FOR_OTHERS = 60
 
@@ -36,12 +36,12 @@ class Cache:
         self._execute("CREATE TABLE IF NOT EXISTS replies (request TEXT PRIMARY KEY, reply TEXT NOT NULL)")
 
     def get(self, request: Any) -> str | None:
-        rows = self._execute("SELECT reply FROM replies WHERE request = ?", _digest(request))
+        rows = self._execute("SELECT reply FROM replies WHERE request = ?", _key(request))
         return str(rows[0][0]) if rows else None
 
     def keep(self, request: Any, reply: str) -> str:
         """The reply that stands: another process's if that came first, so that every rerun agrees with this one."""
-        self._execute("INSERT OR IGNORE INTO replies VALUES (?, ?)", _digest(request), reply)
+        self._execute("INSERT OR IGNORE INTO replies VALUES (?, ?)", _key(request), reply)
         return self.get(request) or reply
 
     def close(self) -> None:
@@ -59,5 +59,5 @@ class Cache:
         return RevtoolsError(f"cannot use the cache {self.path}: {cause}. {fix}, or name another folder with --cache.")
 
 
-def _digest(request: Any) -> str:
-    return hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
+def _key(request: Any) -> str:
+    return digest(json.dumps(request, sort_keys=True))

@@ -6,6 +6,7 @@ from typing import Any
 
 from revtools.errors import RecordError, RevtoolsError
 from revtools.llm.server import Message
+from revtools.text.normalise import encodable
 
 _THINKING = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.DOTALL)
 _STILL_THINKING = re.compile(r"<(?:think|thinking|reasoning)>")
@@ -52,7 +53,7 @@ def text_of(answer: dict[str, Any]) -> str:
         content, ending = choice["message"].get("content") or "", choice.get("finish_reason")
         if isinstance(content, list):
             content = "".join(part.get("text", "") for part in content)
-        text = _THINKING.sub("", content).strip().encode(errors="replace").decode()
+        text = encodable(_THINKING.sub("", content).strip())
     except (LookupError, TypeError, AttributeError):
         raise Passing(ServerFault("the server's answer is no chat completion. Check --base-url.")) from None
     if choice["message"].get("refusal") or ending == "content_filter" or _REFUSAL.fullmatch(text):

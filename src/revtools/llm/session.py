@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from revtools.errors import RecordError, RevtoolsError, UsageError, log, progress
+from revtools.errors import RecordError, RevtoolsError, UsageError, counted, log, progress
 from revtools.llm.cache import Cache
 from revtools.llm.replies import InvalidReply, ServerFault
 from revtools.llm.server import Message, Server
@@ -184,7 +184,7 @@ class Session:
 
     def _report(self) -> str:
         usage = self.usage
-        report = f"{usage['calls']:,} call{'s' * (usage['calls'] != 1)} to {self.model}, {usage['cached']:,} cached"
+        report = f"{counted(usage['calls'], 'call')} to {self.model}, {usage['cached']:,} cached"
         if tokens := usage["prompt_tokens"] + usage["completion_tokens"]:
             report += f"; {'about ' * self.dry_run}{tokens:,} tokens"
             report += f" ({usage['prompt_tokens']:,} in, {usage['completion_tokens']:,} out)"

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from revtools.models.passages import Edit, Passage
 from revtools.text.diff import diff
+from revtools.text.normalise import straightened
 
 EFFECTS = ("same", "corrects", "errors", "reverses", "sharpens", "blurs", "extends", "shortens", "other")
 """What an edit does to its sentence."""
@@ -30,7 +31,6 @@ _PLAIN, _REVISED, _CHANGED, _QUESTION, _THESIS, _BREAK, _OPENING, _CLOSING = ran
 _HEADING_TOKENS = 44
 _SENTENCE_TOKENS = 100
 _COMMON_TOKENS = 12  # Kept on either side of what an edit changes.
-_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class MarkedTokens(NamedTuple):
@@ -49,8 +49,7 @@ def distance_buckets() -> NDArray[Any]:
 
 def marked_tokens(tokenizer: Tokenizer, source: Edit | Passage) -> MarkedTokens:
     def pieces(text: str) -> list[int]:
-        words = text.translate(_QUOTES).encode(errors="replace").decode().split()
-        ids: list[int] = tokenizer.encode(" ".join(words)[:20_000]).ids
+        ids: list[int] = tokenizer.encode(straightened(text)[:20_000]).ids
         return ids
 
     if isinstance(source, Edit):

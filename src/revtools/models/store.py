@@ -10,6 +10,7 @@ from typing import Any
 
 from revtools.atomic import is_litter, whole_folder
 from revtools.errors import RevtoolsError, UsageError
+from revtools.hashes import digest
 from revtools.version import __version__
 
 Card = dict[str, Any]
@@ -83,9 +84,8 @@ def opened(folder: Path | str, *targets: str) -> Iterator[Card]:
 
 def identity(folder: Path | str, card: Card) -> str:
     """A name for provenance that tells weights apart and gives away no path."""
-    digest = hashlib.sha256("".join(sorted(card["files"].values())).encode()).hexdigest()[:8]
-    folder = Path(folder)
-    return f"{'bundled-' if folder.parent == BUNDLED else ''}{folder.resolve().name}@{digest}"
+    folder, weights = Path(folder), digest("".join(sorted(card["files"].values())), 8)
+    return f"{'bundled-' if folder.parent == BUNDLED else ''}{folder.resolve().name}@{weights}"
 
 
 def _files(folder: Path) -> list[str]:
@@ -96,7 +96,7 @@ def _files(folder: Path) -> list[str]:
 def _card_checksum(card: Card) -> str:
     """The card says how to read the weights, so a changed class or context would give wrong labels without a word."""
     fields = {name: value for name, value in card.items() if name != "checksum"}
-    return hashlib.sha256(json.dumps(fields).encode()).hexdigest()
+    return digest(json.dumps(fields))
 
 
 def _checksum(path: Path) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from revtools.text.diff import diff
-from revtools.text.normalise import repaired
+from revtools.text.normalise import repaired, straightened
 
 MAX_TOKENS = 128
 # A token's type tells the encoder which side it stands on, and whether the other side has it too.
@@ -13,7 +13,6 @@ KEPT_OLD, KEPT_NEW, REMOVED, ADDED = range(4)
 _START, _END = 101, 102  # [CLS] and [SEP] in BERT's vocabulary.
 _KEPT_AROUND_CHANGE = 6
 _MAX_CHARACTERS = 4000
-_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 class Tokens(NamedTuple):
@@ -23,8 +22,7 @@ class Tokens(NamedTuple):
 
 def as_read(text: str) -> str:
     """Text as the models see it: one style of quotes and spaces, no mojibake, and no longer than any real sentence."""
-    text = repaired(text[:_MAX_CHARACTERS]).translate(_QUOTES)
-    return " ".join(text.encode(errors="replace").decode().split())
+    return straightened(repaired(text[:_MAX_CHARACTERS]))
 
 
 def sentence_tokens(tokenizer: Tokenizer, text: str) -> Tokens:

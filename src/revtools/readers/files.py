@@ -63,6 +63,11 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def require_path(path: Path, option: str = "") -> None:
+    if not path.exists():
+        raise UsageError(f"{path} does not exist. Check the path{f' after {option}' if option else ''}.")
+
+
 def require_draft_length(characters: int) -> None:
     if characters > limits.DRAFT_CHARACTERS:
         raise RecordError(

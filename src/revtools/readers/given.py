@@ -206,7 +206,7 @@ class Assignment:
                     continue
                 anchor: GivenComment = {edge: _whole(cells[edge]) for edge in ("start", "end") if cells.get(edge)}
                 anchor |= {"quote": quote} if (quote := cells.get(tables.first_of(keys, _QUOTE_COLUMNS))) else {}
-                draft = _whole(re.sub(r"(?i)^draft ?|-\d+$", "", cells.get("draft") or cells.get("drafts") or "1"))
+                draft = _draft_in(cells.get("draft") or cells.get("drafts") or "1")
             anchor = {name: value for name, value in anchor.items() if value is not None}
             # Where rows name students, one that names none reaches no one: it is hardly meant for the whole class.
             student = self._students.add(cells, once=True) if self._students.columns else None
@@ -217,6 +217,12 @@ class Assignment:
 
 def _comment_column(keys: list[str]) -> str:
     return next(filter(_COMMENT.fullmatch, keys), "") or tables.first_of(keys, ("comment_text", "text", "note"))
+
+
+def _draft_in(cell: str) -> int | None:
+    """A comment on the pair "2-3" is on its earlier draft."""
+    cell = re.sub(r"(?i)^draft ?", "", cell)
+    return numbers[0] if (numbers := draft_numbers({"drafts": cell})) else _whole(cell)
 
 
 def _whole(cell: str) -> int | None:

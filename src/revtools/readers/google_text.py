@@ -35,9 +35,8 @@ def without_notes(text: str) -> tuple[str, list[MarginComment]]:
         pieces.append(essay[done : mark.start()])
         seen = ends[mark[1]] = seen + visible(pieces[-1])
         done = mark.end()
-    return "".join([*pieces, essay[done:]]), [
-        MarginComment(said, None, ends.get(name)) for name, said in comments.items()
-    ]
+    pieces.append(essay[done:])
+    return "".join(pieces), [MarginComment(said, None, ends.get(name)) for name, said in comments.items()]
 
 
 def _opens_word(mark: re.Match[str]) -> bool:

@@ -23,10 +23,6 @@ def shortened(text: str, limit: int = _LONGEST_QUOTE) -> str:
     return text if len(text) <= limit else f"{text[:limit].rsplit(' ', 1)[0]} …"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def without_paths(message: str, paths: Iterable[object] = ()) -> str:
     """A message without the folders above the paths that the user named, and without the ids that we made."""
     for path in paths:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from revtools.errors import counted
 from revtools.records import commented_passages
 from revtools.report import phrases
 from revtools.report.comparison import Comparison
-from revtools.report.display import counted, shortened
+from revtools.report.display import shortened
 from revtools.report.marks import share_changed
 from revtools.report.score_change import Scores
 from revtools.schema import SIDES

@@ -81,7 +81,6 @@ def _runs(tokens: list[tuple[MarkKind, _Token]], count: int) -> list[list[Marked
     runs: list[list[MarkedRun]] = [[] for _ in range(count)]
     for (kind, sentence), group in groupby(tokens, lambda item: (item[0], item[1].sentence)):
         first, *rest = (token for _, token in group)
-        runs[sentence].append(
-            MarkedRun(kind, first.gap, first.text + "".join(token.gap + token.text for token in rest))
-        )
+        text = first.text + "".join(token.gap + token.text for token in rest)
+        runs[sentence].append(MarkedRun(kind, first.gap, text))
     return runs

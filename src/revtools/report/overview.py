@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from revtools.errors import counted
 from revtools.labels import REASONS_BY_VERDICT
 from revtools.report import phrases
-from revtools.report.display import counted
 from revtools.report.roster import Roster, Student, Work
 from revtools.report.score_change import Scores
 from revtools.schema import SIDES

@@ -11,10 +11,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from revtools import labels
+from revtools.errors import counted
 from revtools.report import facts, layout, overview, phrases
 from revtools.report.changes import Change
 from revtools.report.comments import comments
-from revtools.report.display import counted, several_lines
+from revtools.report.display import several_lines
 from revtools.report.editing import Editing
 from revtools.report.roster import Roster, Student
 from revtools.report.saving import SEAL

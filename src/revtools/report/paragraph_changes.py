@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from revtools.alignment.gaps import partners_of
-from revtools.records import Record, grouped
+from revtools.records import Record, grouped, paragraph_numbers
 from revtools.report.changes import Change
 from revtools.report.marks import MarkedRun, MarkKind, share_changed
 from revtools.report.places import Place
@@ -27,7 +27,7 @@ class ParagraphChange(NamedTuple):
 
 def paragraph_breaks(record: Record) -> dict[int, MarkKind]:
     """The new sentences before which a paragraph break was `added` or `removed`."""
-    old, new = ([span["paragraph"] for span in record[f"{side}_sentences"]] for side in SIDES)
+    old, new = (paragraph_numbers(record, side) for side in SIDES)
     breaks: dict[int, MarkKind] = {}
     for (above, own), (below, following) in pairwise(sorted(partners_of(record).items())):
         last, first = own[-1], following[0]

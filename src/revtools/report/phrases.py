@@ -1,5 +1,7 @@
 """The labels, in words that a twelve-year-old understands."""
 
+from revtools.records import grouped
+
 PURPOSE_WORDS = {
     "grammar": "spelling, punctuation or grammar",
     "word-usage": "the same idea in other words",
@@ -101,9 +103,7 @@ def several_purposes(purposes: list[str]) -> str:
 
 def sources_notice(sources: dict[str, str | None]) -> str:
     """Who made the labels. `sources` has what `records.label_source` says of "purposes" and "verdicts"."""
-    subjects: dict[str | None, list[str]] = {}
-    for subject, source in sources.items():
-        subjects.setdefault(source, []).append(subject)
+    subjects = grouped(sources, sources.get)
     return " ".join(f"The {' and '.join(names)} {_origin(source)}" for source, names in subjects.items() if source)
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from revtools.errors import RevtoolsError, UsageError, log, progress, require_choice
-from revtools.labels import SCHEMES, Labels, Scheme
+from revtools.errors import RevtoolsError, UsageError, counted, log, progress
+from revtools.labels import Labels, Scheme, require_options
 from revtools.records import Record
 from revtools.report.comparison import View
-from revtools.report.display import counted
 from revtools.report.roster import Roster, gather
 from revtools.report.saving import Destination, remove_untouched, sealed
 from revtools.results import PageReport, TextReport
@@ -36,8 +35,7 @@ def show(
     in place of the text. `verdicts=False` leaves out all that a model says. `remarks`, such as files that were left
     out, go on the page of a class's overview. A notebook displays the text, or the page.
     """
-    require_choice("--scheme", scheme, SCHEMES)
-    require_choice("--labels", labels, ("predicted", "gold"))
+    require_options(labels, scheme)
     if "" in (html, docx):
         raise UsageError("--html and --docx need a path, such as report.html or essay.docx.")
     if edit and (not html or docx or not verdicts or labels == "gold"):

@@ -6,10 +6,11 @@ from itertools import pairwise
 from pathlib import PurePath
 from typing import NamedTuple
 
+from revtools.errors import counted
 from revtools.records import Record, commented_passages, draft_numbers, pair_id, require_alignment, writer_of
 from revtools.report.changes import ChangeCounts
 from revtools.report.comparison import Comparison, View
-from revtools.report.display import counted, one_line, shortened, without_paths
+from revtools.report.display import one_line, shortened, without_paths
 from revtools.report.role_mix import mix_of, pooled
 from revtools.report.score_change import Scores
 from revtools.report.steps import next_steps

@@ -1,6 +1,5 @@
 """Where a report's files go. A file is replaced or removed only if it is still exactly as we wrote it, and where."""
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -11,6 +10,7 @@ from urllib.parse import quote, unquote
 
 from revtools.atomic import whole_file
 from revtools.errors import UsageError, log
+from revtools.hashes import digest
 
 SEAL = f"revtools {'0' * 12} {'0' * 12} {'0' * 24}"
 """It ends a file, and is filled in with hashes of whose the file is, of their first draft and of all that it holds."""
@@ -25,24 +25,20 @@ _LONGEST_STEM = 40
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
-def _digest(data: str | bytes, length: int) -> str:
-    return hashlib.sha256(data.encode(errors="surrogatepass") if isinstance(data, str) else data).hexdigest()[:length]
-
-
 def sealed(content: bytes, owner: str = FRONT, name: str = "", first_draft: str = "") -> bytes:
     """The seal covers a student's file's name, so that a copy under another name is the teacher's own."""
     return _with_seal(content, _digests(owner, first_draft), name)
 
 
 def _digests(owner: str, first_draft: str) -> str:
-    return f"{_digest(owner, 12)} {_digest(first_draft, 12)}"
+    return f"{digest(owner, 12)} {digest(first_draft, 12)}"
 
 
 def _with_seal(content: bytes, digests: str, name: str) -> bytes:
     head, _, tail = content.rpartition(SEAL.encode())
     # Some file systems hand a name back with its accents apart.
     known = f"{digests} {unicodedata.normalize('NFC', name)}".encode(errors="replace")
-    return head + f"revtools {digests} {_digest(known + head + tail, 24)}".encode() + tail
+    return head + f"revtools {digests} {digest(known + head + tail, 24)}".encode() + tail
 
 
 def _find_seal(path: Path) -> re.Match[bytes] | None:
@@ -113,7 +109,7 @@ class Destination:
         crowded = {stem for stem, number in Counter(stems).items() if number > 1}
         paths: dict[Path, None] = {}
         for stem, (_, identity) in zip(stems, students, strict=True):
-            own = _digest(identity, 12)
+            own = digest(identity, 12)
             plain, tagged = (self.students / f"{each}{self.suffix}" for each in (stem, f"{stem}_{own[:6]}"))
             holder = _owner(plain, plain.name)
             keeps_plain = holder == own or not (holder or stem in crowded or tagged.exists() or stem == "student")
@@ -130,12 +126,12 @@ class Destination:
     def write_student(self, path: Path, content: bytes, identity: str, first_draft: str) -> None:
         """A name alone does not tell a rerun from a namesake in another class, or from the next assignment."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        if (seal := _seal_of(path, path.name)) and not seal.endswith(_digest(first_draft, 12)):
+        if (seal := _seal_of(path, path.name)) and not seal.endswith(digest(first_draft, 12)):
             self._kept_as[path] = _set_aside(path, "it is about another first draft, perhaps a namesake's")
         _write(path, sealed(content, identity, path.name, first_draft))
 
     def _front_to_replace(self) -> Path:
-        return next(each for each in _beside(self.front, "new") if _may_take(each, "", _digest(FRONT, 12)))
+        return next(each for each in _beside(self.front, "new") if _may_take(each, "", digest(FRONT, 12)))
 
     def write_front(self, content: bytes) -> Path:
         path = self.front

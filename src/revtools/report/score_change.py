@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from revtools.records import Record
 from revtools.report.display import one_line, shortened
-from revtools.roles.score_scale import as_range
+from revtools.roles.score_scale import as_range, percent_of
 
 
 class DraftScore(NamedTuple):
@@ -19,9 +19,7 @@ class DraftScore(NamedTuple):
 
     @property
     def percent(self) -> float | None:
-        if self.value is None or not self.ends:
-            return None
-        return 100 * (self.value - self.ends[0]) / (self.ends[1] - self.ends[0])
+        return None if self.value is None or not self.ends else percent_of(self.value, *self.ends)
 
     def __str__(self) -> str:
         if self.value is None:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from revtools.records import grouped
+from revtools.errors import counted
+from revtools.records import grouped, sentences
 from revtools.report.changes import Change
 from revtools.report.comments import comments
 from revtools.report.comparison import Comparison
-from revtools.report.display import counted, several_lines, shortened
+from revtools.report.display import several_lines, shortened
 from revtools.reviews import find_quote
 
 MOST_STEPS = 3
@@ -93,8 +94,7 @@ def next_steps(comparison: Comparison, current: bool) -> list[Suggestion]:
 def _at(comparison: Comparison, advice: str, side: str, index: int) -> Suggestion:
     change = comparison.owners[side].get(index)
     whole = change and change.indices(side)[0] == index and change.text(side)
-    span = comparison.record[f"{side}_sentences"][index]
-    address = " ".join(comparison.record[side][span["start"] : span["end"]].split())
+    address = " ".join(sentences(comparison.record, side, [index])[0].split())
     return Suggestion(advice, side, index, address, whole or shortened(comparison.sentences[side][index]), change)
 
 

@@ -9,10 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from revtools.errors import counted
 from revtools.report import facts, layout, overview, phrases
 from revtools.report.comments import CommentOutcome, comments
 from revtools.report.comparison import Comparison
-from revtools.report.display import counted, one_line, several_lines, shortened
+from revtools.report.display import one_line, several_lines, shortened
 from revtools.report.marks import MarkedRun
 from revtools.report.notes import Note
 from revtools.report.roster import Roster, Round, Student

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from revtools.labels import SURFACE
 from revtools.readers.word import OUR_AUTHOR
+from revtools.records import grouped
 from revtools.report import facts, phrases
 from revtools.report.changes import Change, Remark
 from revtools.report.comments import comments
@@ -107,12 +108,9 @@ def _paragraphs(pieces: list[Piece], notes: Iterable[_Comment]) -> Iterator[tupl
             extents.setdefault(key, [number, number])[1] = number
     # A comment goes with its words, and one on the whole essay must outlast accepting the changes.
     opening = next((number for number, piece in enumerate(pieces) if piece.new is not None), 0)
-    opens: dict[int, list[int]] = {}
-    closes: dict[int, list[int]] = {}
-    for number, note in enumerate(notes):
-        edges = [edge for sentence in note.sentences for edge in extents.get(sentence, ())] or [opening]
-        opens.setdefault(min(edges), []).append(number)
-        closes.setdefault(max(edges), []).append(number)
+    edges = [[edge for each in note.sentences for edge in extents.get(each, ())] or [opening] for note in notes]
+    opens = grouped(range(len(edges)), lambda note: min(edges[note]))
+    closes = grouped(range(len(edges)), lambda note: max(edges[note]))
     runs: list[_Run] = []
     for number, piece in enumerate(pieces):
         # One tracked change for a stretch of words, so that one click accepts it.

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from revtools.errors import RevtoolsError, UsageError, log, progress, require_choice
+from revtools.errors import RevtoolsError, UsageError, counted, log, progress, require_choice
 from revtools.labels import Labels
 from revtools.models import store
 from revtools.models.heads import Array
@@ -67,7 +67,7 @@ def roles_fit(
     counts, writers = np.array([each.counts for each in histories]), [each.writer for each in histories]
     if len(counts) < sizes[-1]:
         raise RevtoolsError(
-            f"{sizes[-1]} roles cannot be learnt from {len(counts)} pair{'s' * (len(counts) != 1)} of whole drafts "
+            f"{sizes[-1]} roles cannot be learnt from {counted(len(counts), 'pair')} of whole drafts "
             "with labelled revisions. Give it more pairs, or use the bundled model with `rev roles`."
         )
     if len(counts) < FEW_PAIRS:

@@ -36,9 +36,8 @@ def round_of(record: Record) -> RoundInEssay:
     texts = pair_id(record["old"], ""), pair_id(record["new"], "")
     # Pairs that name no writer can still follow one another, by their text.
     named = record.get("writer") not in (None, "")
-    return RoundInEssay(
-        (writer_of(record) * named, str(record.get("topic"))), texts, draft_numbers(record) if named else None
-    )
+    essay = writer_of(record) * named, str(record.get("topic"))
+    return RoundInEssay(essay, texts, draft_numbers(record) if named else None)
 
 
 def order_rows(

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
-from revtools.errors import log, require_choice
-from revtools.labels import Labels
+from revtools.errors import log
+from revtools.labels import Labels, require_options
 from revtools.records import Record, cleared, fingerprints, note
 from revtools.roles.model import RoleModel, load_model
 from revtools.roles.topics import infer
@@ -23,7 +22,7 @@ def roles(
     records: Iterable[Record], *, model: Path | str | None = None, labels: Labels | None = None
 ) -> Iterator[Record]:
     """Give each pair `roles`, shares that sum to 1. An excerpt, or a pair with no labelled revision, gets none."""
-    require_choice("--labels", labels, get_args(Labels))
+    require_options(labels)
     loaded = load_model(model)
     if loaded.supported is False:
         log.warning(

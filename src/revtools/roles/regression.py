@@ -112,6 +112,10 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
     return adjusted
 
 
+def with_holm(rows: list[Row]) -> list[Row]:
+    return [row | {"p_holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)]
+
+
 def link_rows(column: str, measures: Mapping[str, Array], scores: Array, writers: Sequence[str]) -> list[Row]:
     """Each measure's link with the new score given the old, as one family of tests. NaN marks a missing value."""
     rows: list[Row] = []
@@ -120,4 +124,4 @@ def link_rows(column: str, measures: Mapping[str, Array], scores: Array, writers
         theirs = [writer for writer, kept in zip(writers, known, strict=True) if kept]
         link = partial_correlation(values[known], scores[known, 1], scores[known, 0], theirs)
         rows.append({column: name, "n": len(theirs), "writers": len(set(theirs)), **link._asdict()})
-    return [row | {"p_holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)]
+    return with_holm(rows)

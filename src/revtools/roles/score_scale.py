@@ -57,7 +57,7 @@ class ScoreBook:
         for side in SIDES:
             score = float(record[f"{side}_score"]) if scored else math.nan
             if ends := self._range(record, side):
-                score = _percent(score, *ends)
+                score = percent_of(score, *ends)
             elif scored:
                 self._unranged.setdefault(str(record.get("rubric", "")), []).append(len(self._scores))
             self._scores.append(score)
@@ -70,7 +70,7 @@ class ScoreBook:
             return scores.reshape(-1, 2), "as given"
         for places in self._unranged.values():
             low, high = scores[places].min(), scores[places].max()
-            scores[places] = [_percent(score, low, high) if low < high else math.nan for score in scores[places]]
+            scores[places] = [percent_of(score, low, high) if low < high else math.nan for score in scores[places]]
         if self._unranged:
             log.warning(
                 "scores with no `score_range` were scaled from the lowest to the highest seen for their `rubric`, "
@@ -81,5 +81,5 @@ class ScoreBook:
         return pairs, "0-100"
 
 
-def _percent(score: float, low: float, high: float) -> float:
+def percent_of(score: float, low: float, high: float) -> float:
     return 100 * (score - low) / (high - low)

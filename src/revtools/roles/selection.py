@@ -36,9 +36,8 @@ def score(topics: Array, counts: Array, writers: Sequence[str], refit: Callable[
         return scores
     random = np.random.default_rng(seed)
     folds = folds_by_writer(writers, random)
-    parts = np.moveaxis(random.multinomial(counts.astype(int), [1 / HELD_OUT_PARTS] * HELD_OUT_PARTS), -1, 0).astype(
-        np.float64
-    )
+    dealt = random.multinomial(counts.astype(int), [1 / HELD_OUT_PARTS] * HELD_OUT_PARTS)
+    parts = np.moveaxis(dealt, -1, 0).astype(np.float64)
     mixes = infer(counts, topics)
     likelihood, agreements = 0.0, []
     for fold in range(FOLDS):

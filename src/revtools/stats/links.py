@@ -6,7 +6,7 @@ import numpy as np
 
 from revtools.models.heads import Array
 from revtools.records import Row
-from revtools.roles.regression import FEWEST_WRITERS, groups_differ, holm, link_rows
+from revtools.roles.regression import FEWEST_WRITERS, groups_differ, link_rows, with_holm
 from revtools.stats.tally import MEASURES, GroupCounts, PairCounts
 
 MOST_GROUPS = 30
@@ -60,4 +60,4 @@ def comparison_rows(groups: Mapping[str, GroupCounts], everything: GroupCounts, 
         p = groups_differ(values[known], numbers[known].tolist(), writers[known].tolist())
         test = {"p": p, "p_holm": None, "n": int(known.sum()), "labels": everything.source(fact) or "given"}
         rows.append({"table": "comparison", "measure": measure, **ends, **test})
-    return [row | {"p_holm": p} for row, p in zip(rows, holm([row["p"] for row in rows]), strict=True)]
+    return with_holm(rows)

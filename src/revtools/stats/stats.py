@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
-from revtools.errors import RevtoolsError, log, require_choice
-from revtools.labels import SCHEMES, Labels, Scheme
+from revtools.errors import RevtoolsError, log
+from revtools.labels import Labels, Scheme, require_options
 from revtools.models.heads import Array
 from revtools.records import REVISION_CHOICES, Record, Row, Where, field_names, require_alignment, unknown_field
 from revtools.results import Tables
@@ -34,8 +34,7 @@ def stats(
     skip_errors: bool = False,
 ) -> Tables:
     """Summary rows, each naming its `table`. In `by` and `where`, `role` stands for a pair's largest role."""
-    require_choice("--labels", labels, get_args(Labels))
-    require_choice("--scheme", scheme, SCHEMES)
+    require_options(labels, scheme)
     fields = field_names(by)
     tally, book = Tally(fields, Where(where), labels, scheme), ScoreBook(score_range)
 

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Any
 
+from revtools.text.normalise import encodable
+
 # Common in English, and in no neighbouring language, as `is`, `we`, `to` and `for` are.
 _COMMON = frozenset(
     """the and that it with this they not have you would can their because should from more if there about when what
@@ -25,7 +27,7 @@ def is_english(text: str) -> bool:
     size = len("".join(words).encode())
     if size < _LEAST_BYTES or common >= _PLAINLY_ENGLISH * size:
         return True
-    ranked = dict(_identifier().rank(text.lower().encode(errors="replace").decode()))
+    ranked = dict(_identifier().rank(encodable(text.lower())))
     ranked.pop("zxx", None)  # Its code for figures and formulas.
     return bool(max(ranked.values()) < _ODDS * ranked["en"])
 

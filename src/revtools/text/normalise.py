@@ -11,6 +11,7 @@ LINE_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _TYPOGRAPHY = {"…": "...", "‐": "-", "‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
 _QUOTE = re.compile(f"[{QUOTES}]+")
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _ORDINARY = re.compile("[\x00-\x7f\xa0‘’“”–—…]*")
 # Misread UTF-8 is a run of characters outside ASCII, or a lone lead byte whose no-break space became a plain one.
@@ -42,6 +43,16 @@ def repaired(text: str) -> str:
     return _WORD.sub(
         lambda word: word[0] if word[0].isascii() else fix_encoding(word[0]), _LOST_SPACE.sub("\xa0", text)
     )
+
+
+def encodable(text: str) -> str:
+    """With a question mark for each lone surrogate, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
+def straightened(text: str) -> str:
+    """As tokenizers take it: on one line, with straight quotes. Unlike `plain`, it tells double from single."""
+    return " ".join(encodable(text.translate(_STRAIGHT_QUOTES)).split())
 
 
 def skeleton(plain_text: str) -> str:

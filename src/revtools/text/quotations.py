@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from revtools.text.diff import diff
 from revtools.text.lines import is_greeting
 from revtools.text.normalise import repaired
-from revtools.text.sentences import split
+from revtools.text.sentences import sentences_in
 
 Status = Literal["quoted", "copied", "misquoted", "not-found"]
 
@@ -46,7 +46,7 @@ def _words(text: str) -> list[str]:
 
 class Sources:
     def __init__(self, texts: Sequence[str]) -> None:
-        self._sentences = [text[span["start"] : span["end"]] for text in texts for span in split(text, False)]
+        self._sentences = [sentence for text in texts for sentence in sentences_in(text)]
         self._words = list(map(_words, self._sentences))
         self._sentences_with: dict[str, list[int]] = {}
         for number, words in enumerate(self._words):

@@ -61,6 +61,10 @@ def split(text: str, lines: bool = False, other: str = "") -> list[dict[str, int
     return sentences
 
 
+def sentences_in(text: str) -> list[str]:
+    return [text[span["start"] : span["end"]] for span in split(text)]
+
+
 def _line_starts(text: str) -> Iterator[tuple[int, int]]:
     paragraph = -1
     for line in visible_lines(text):

@@ -1,7 +1,6 @@
 """What else in a pair bears on an added or deleted sentence, found by place and by words."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -9,7 +8,7 @@ from revtools.alignment.gaps import Gap, gaps_of
 from revtools.contexts.draft import Draft
 from revtools.contexts.pair import Pair
 from revtools.judges.fast.wording import content_words, share
-from revtools.records import judged_text, own_indices
+from revtools.records import grouped, judged_text, own_indices
 from revtools.text.normalise import plain, skeleton
 
 _REACH = 40  # Revisions on either side among which a twin is sought.
@@ -26,9 +25,9 @@ class Counterparts:
 
     def __init__(self, pair: Pair) -> None:
         self.pair = pair
-        body = {number: each for number, each in enumerate(pair.revisions) if each.get("body", True)}
-        self.deleted = [number for number, each in body.items() if each["op"] == "delete"]
-        self.added = [number for number, each in body.items() if each["op"] == "add"]
+        self.body = {number: each for number, each in enumerate(pair.revisions) if each.get("body", True)}
+        self.deleted = [number for number, each in self.body.items() if each["op"] == "delete"]
+        self.added = [number for number, each in self.body.items() if each["op"] == "add"]
         self._deleted_at = sorted(pair.revisions[number]["old_index"][0] for number in self.deleted)
         self._added_at = [pair.revisions[number]["new_index"][0] for number in self.added]
 
@@ -47,11 +46,8 @@ class Counterparts:
 
     def possible_twins(self) -> dict[int, int]:
         """For a deletion, the one addition likeliest to be the same sentence rewritten."""
-        together = defaultdict(list)
-        for deletion, gap in self._gaps.items():
-            together[gap.after].append(deletion)
         scored = []
-        for deletions in together.values():
+        for deletions in grouped(self.deleted, lambda deletion: self._gaps[deletion].after).values():
             replacements = self.in_place_of(deletions[0])
             small = max(len(deletions), len(replacements)) <= _SMALL_GAP or len(deletions) == len(replacements)
             for rank, deletion in enumerate(deletions):

@@ -38,7 +38,7 @@ class PairReading:
     def __init__(self, pair: Pair, network: CrossEncoder) -> None:
         self.pair, self.network, self.counterparts = pair, network, Counterparts(pair)
         self.body = {side: body_of(pair.record, side) for side in SIDES}
-        self.revisions = {number: each for number, each in enumerate(pair.revisions) if each.get("body", True)}
+        self.revisions = self.counterparts.body
         self.question = _question(pair.given.get("question", ""))
 
     def fields(self) -> dict[int, Fields]:

@@ -1,11 +1,11 @@
 """The judge that asks a language model."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from revtools.contexts.pair import Pair
+from revtools.hashes import digest
 from revtools.judges.label_sets import Fields
 from revtools.judges.llm import validation
 from revtools.judges.llm.material import Material, Portion
@@ -31,7 +31,7 @@ class LlmJudge(Judge):
     def __init__(self, task: Task, session: Session, shots: Shots | None) -> None:
         self.task, self.session, self.shots = task, session, shots
         self.target, self.workers, self.resources = task.label_set.name, session.concurrency, session
-        prompt = hashlib.sha256(task.prompt.encode()).hexdigest()[:8]
+        prompt = digest(task.prompt, 8)
         # `eval` tells runs apart by `model`, so it holds all that shapes the replies.
         name = [f"{session.model} prompt {prompt}", *([f"{shots.count} shots from {shots.digest}"] if shots else [])]
         self._provenance = {

@@ -14,7 +14,7 @@ from revtools.judges.llm.validation import letters
 from revtools.records import Revision, sentences
 from revtools.schema import SIDES
 from revtools.text.diff import diff
-from revtools.text.normalise import repaired
+from revtools.text.normalise import encodable, repaired
 
 # Models lose count in longer lists. With the sources, these keep a request and its reply inside 32,000 tokens.
 _PART_REVISIONS = 60
@@ -36,7 +36,7 @@ class Portion(NamedTuple):
 
 
 def prompt_line(text: str) -> str:
-    return " ".join(repaired(text).encode(errors="replace").decode().split())
+    return " ".join(encodable(repaired(text)).split())
 
 
 def edit_of(revision: Revision) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Labelled revisions by other writers, to show the model how the user applies the labels."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from revtools.contexts.pair import Pair
+from revtools.hashes import digest
 from revtools.judges.llm.material import edit_of
 from revtools.models.encoder import Encoder
 from revtools.models.heads import Array
@@ -40,7 +40,7 @@ class Shots:
                 if labels and len(text) <= _LONGEST:
                     told = ", ".join(f"{name} {label}" for name, label in labels.items())
                     self.examples.append(_Example(revision, labels, f"- {revision['op']} ({told}): {text}", place))
-        self.digest = hashlib.sha256("\n".join(each.line for each in self.examples).encode()).hexdigest()[:8]
+        self.digest = digest("\n".join(each.line for each in self.examples), 8)
         self._vectors = self._embedded([each.revision for each in self.examples]) if self.examples else np.empty(0)
 
     def _embedded(self, revisions: Sequence[Revision]) -> Array:

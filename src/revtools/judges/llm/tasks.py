@@ -8,15 +8,7 @@ from typing import Any
 from revtools.judges.label_sets import LABEL_SETS, Fields, LabelSet
 from revtools.judges.llm import validation as reply
 from revtools.judges.llm.material import Material, prompt_line
-from revtools.labels import (
-    ADDRESSED,
-    CODES,
-    CODES_BY_PURPOSE,
-    REASONS_BY_VERDICT,
-    VERDICT_OF_REASON,
-    Scheme,
-    type_of,
-)
+from revtools.labels import ADDRESSED, CODES, CODES_BY_PURPOSE, REASONS_BY_VERDICT, VERDICT_OF_REASON, Scheme, type_of
 from revtools.llm.replies import InvalidReply
 from revtools.records import Revision, label_of, own_indices, side_of
 
