@@ -15,7 +15,7 @@ from histories import pair
 from support import ROOT, run
 
 import revtools
-from revtools import labels, schema
+from revtools import labels, schema, streams
 from revtools.records import REVISION_CHOICES
 
 RECORDS = [pair("a", ["+claim_mid", "grammar_beg"], writer=7, grade=9), pair("b", ["-evidence_end"])]
@@ -146,3 +146,12 @@ def test_the_reference_is_current_and_its_example_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert list(names["revisions"]["op"]) == ["add"] and list(names["purposes"]["n"]) == [1]
+
+
+@pytest.mark.parametrize("use", [revtools.show, lambda records: revtools.export(records, io.StringIO())])
+def test_screened_records_are_validated_again_only_if_changed(use, monkeypatch):
+    seen = []
+    monkeypatch.setattr(streams, "validate", seen.append)
+    first, *others = streams.screened("show", RECORDS)
+    use([first | {"writer": "new"}, *others])
+    assert others and seen == [*RECORDS, first | {"writer": "new"}]

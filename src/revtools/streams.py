@@ -89,6 +89,24 @@ def run_filter(
     return (guarded(record) for record in stream) if workers == 1 else _in_threads(guarded, stream, workers)
 
 
+class _Screened(dict[str, Any]):
+    """A record that is known to be valid. A changed copy is a plain dict again."""
+
+
+def screened(stage: str, records: Records, check: Callable[[Record], object] = require_alignment) -> Iterator[Record]:
+    """The records to show or export, with an `error` on each bad one.
+
+    A command screens its input to name the bad lines, and the library then need not validate the rest again.
+    """
+
+    def validate_once(record: Any) -> None:
+        if not isinstance(record, _Screened):
+            validate(record)
+        check(record)
+
+    return run_filter(stage, records, _Screened, check=validate_once)
+
+
 def _in_threads(step: Callable[[Record], Record], records: Iterable[Record], workers: int) -> Iterator[Record]:
     """Read in a thread of its own, so that a finished record goes out while the producer is idle."""
     pending: queue.Queue[Future[Record] | BaseException | None] = queue.Queue(2 * workers)

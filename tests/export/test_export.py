@@ -241,3 +241,8 @@ def test_a_text_stream_takes_csv_alone(records):
     assert list(csv.DictReader(io.StringIO(text.getvalue()))) == table(records)
     with pytest.raises(revtools.UsageError, match="BytesIO"):
         revtools.export(records, io.StringIO(), format="xlsx")
+
+
+def test_the_command_warns_once_of_gold_that_points_at_no_revision(records):
+    records[1]["gold"] = {"revisions": [{"old_index": [], "new_index": [7], "purpose": "claim"}]}
+    assert rev("export", "--labels", "gold", stdin=records).err.count("gold points at no revision") == 1

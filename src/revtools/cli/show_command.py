@@ -1,6 +1,7 @@
 import os
 import shutil
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import revtools
 from revtools.cli import messages, pipes
 from revtools.cli.options import FILES, LABELS, OUTPUT, SCHEME, flag, option, taking
 from revtools.records import Record
+from revtools.streams import screened
 
 HTML = option(
     "--html",
@@ -36,9 +38,7 @@ def command(files: list[Path] | None, no_verdicts: bool, **settings: Any) -> Non
       rev show class.jsonl --html report.html
       rev show class.jsonl --docx returned/
     """
-    from revtools.report.roster import screen
-
-    with pipes.watched(screen, pipes.incoming(files, "show")) as records:
+    with pipes.watched(partial(screened, "show"), pipes.incoming(files, "show")) as records:
         write_report(records, verdicts=not no_verdicts, **settings)
 
 

@@ -40,7 +40,7 @@ from revtools.records import (
 )
 from revtools.reviews import reviewed
 from revtools.schema import SIDES
-from revtools.streams import error_of, naming_stray_gold, run_filter
+from revtools.streams import error_of, naming_stray_gold, screened
 from revtools.text.lines import word_count
 
 TableFormat = Literal["csv", "xlsx"]
@@ -126,7 +126,7 @@ def _chosen(
     """Each record that is bad or meets the conditions, with the revisions that do."""
     unknown = where.wanted.keys() - REVISION_CHOICES.keys()
     bad = good = 0
-    for record in exportable(records, labels, where):
+    for record in naming_stray_gold(exportable(records, labels, where), labels):
         if error_of(record):
             bad += 1
             yield record, []
@@ -162,16 +162,15 @@ def table_format(path: Path | str | None, format: TableFormat | None, annotate: 
 def exportable(records: Records, labels: Labels | None, where: Where) -> Iterator[Record]:
     """The records, with an `error` on each that lacks a stage that was asked for."""
 
-    def checked(record: Record) -> Record:
+    def check(record: Record) -> None:
         require_alignment(record)
         if where.wanted.keys() & {"purpose", "type"}:
             require_purposes(record, labels)
         judged = has_run(record, "predict") or "gold" in record
         if where.wanted.keys() & {"verdict", "reason", "quality", "rer"} and not judged:
             raise RecordError("the revisions have no verdicts. Run `rev predict` first.")
-        return record
 
-    return naming_stray_gold(run_filter("export", records, checked), labels)
+    return screened("export", records, check)
 
 
 def _rows(

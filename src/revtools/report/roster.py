@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from revtools.errors import counted
-from revtools.records import Record, commented_passages, draft_numbers, pair_id, require_alignment, writer_of
+from revtools.records import Record, commented_passages, draft_numbers, pair_id, writer_of
 from revtools.report.changes import ChangeCounts
 from revtools.report.comparison import Comparison, View
 from revtools.report.display import one_line, shortened, without_paths
@@ -16,7 +16,7 @@ from revtools.report.score_change import Scores
 from revtools.report.steps import next_steps
 from revtools.reviews import unplaced_message
 from revtools.schema import SIDES
-from revtools.streams import error_of, run_filter
+from revtools.streams import error_of, screened
 
 _LONGEST_NAME = 200
 _MADE_UP_NAME = re.compile(r"writer-[0-9a-f]{6}|[0-9a-f]{12}")
@@ -107,21 +107,11 @@ class Roster:
         return " ".join(notice for facts, notice in notices.items() if not any(facts < other for other in notices))
 
 
-def screen(records: Iterable[Record]) -> Iterator[Record]:
-    """The same records, with an `error` on each that cannot be shown."""
-
-    def aligned(record: Record) -> Record:
-        require_alignment(record)
-        return record
-
-    return run_filter("show", records, aligned)
-
-
 def gather(records: Iterable[Record], view: View, remarks: Iterable[str]) -> Roster:
     pairs: dict[str | int, list[Comparison]] = {}
     failures, unplaced = [], []
     key: str | int = 0
-    for number, record in enumerate(screen(records), 1):
+    for number, record in enumerate(screened("show", records), 1):
         if message := error_of(record):
             failures.append(_failure(record, number, message))
             continue
