@@ -105,6 +105,19 @@ def test_a_frame_of_edits_imports_like_a_table():
     assert records[0]["old"] == frame["old"][0]
 
 
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"old": ["One.", None], "new": ["Two.", None], "writer": "ana"}, "the DataFrame, row 3: both `old` and `new`"),
+        ({"before": ["One."], "new": ["Two."]}, "the DataFrame: no row names the columns"),
+        ({"old": [], "new": []}, "the DataFrame has no rows"),
+    ],
+)
+def test_an_error_in_a_frame_of_edits_names_the_frame(columns, message):
+    with pytest.raises(revtools.RevtoolsError, match=f"^{message}"):
+        list(revtools.import_("table", pd.DataFrame(columns)))
+
+
 def test_tables_come_by_name_and_are_still_a_list():
     tables = revtools.stats(RECORDS)
     assert tables["purpose"] == [row for row in tables if row["table"] == "purpose"] and "purpose" in tables

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 from revtools.alignment.assemble import assemble
 from revtools.corpora.annotated import with_gold
 from revtools.corpora.sheet_layout import CHOICES, choice_typed, tag_typed
 from revtools.errors import RecordError, RevtoolsError, UsageError
+from revtools.readers.files import File
 from revtools.readers.tables import is_blank, key_of, number_in, read_columns
 from revtools.records import Record, Revision, require_tag_name
 from revtools.schema import ALIGNMENT_FIELDS, SIDES, validate
@@ -21,7 +21,7 @@ _RECORD_FIELDS = (
 
 
 def read_edit_table(
-    path: Path, tags: Iterable[str], columns: Mapping[str, str] | Iterable[str], labelled_by: str
+    file: File, tags: Iterable[str], columns: Mapping[str, str] | Iterable[str], labelled_by: str
 ) -> Iterator[Record]:
     """Each row as an aligned excerpt with gold. `columns` gives the headings that are not our names."""
     names = list(dict.fromkeys(tags))
@@ -31,7 +31,7 @@ def read_edit_table(
                 "--tag", name, f"Use another, as in --tag my_{key_of(name)} --column my_{key_of(name)}={name}"
             )
     headings = {name: name for name in (*SIDES, *names)} | _headings(columns, names)
-    table = read_columns(path, *headings.values())
+    table = read_columns(file, *headings.values())
     rows = list(table.sound_rows())
     taken = set(map(key_of, headings.values()))
     keys = {f"table_{key}" if key in _RECORD_FIELDS else key: key for key in table.columns if key not in taken}
@@ -45,13 +45,13 @@ def read_edit_table(
         cells = {name: row.cells[key] for name, key in keys.items()}
         try:
             labels = _labels({name: cells.pop(name) for name in names}, spellings)
-            record = _record({"id": f"{path.stem}:{row.number}"}, cells)
+            record = _record({"id": f"{file.path.stem}:{row.number}"}, cells)
         except RecordError as error:
             raise RevtoolsError(f"{table.place(row)}: {error}") from None
         gold = {f"{side}_index": record["revisions"][0][f"{side}_index"] for side in SIDES} | labels
         yield with_gold(record, {"revisions": [gold], "source": dict.fromkeys(names, labelled_by)})
     if not rows:
-        raise RevtoolsError(f"{path} has no rows under its header. Add a row for each edit.")
+        raise RevtoolsError(f"{file.name} has no rows under its header. Add a row for each edit.")
 
 
 def _headings(columns: Mapping[str, str] | Iterable[str], tags: list[str]) -> dict[str, str]:

@@ -1,8 +1,7 @@
 """Records from a corpus that brings its own alignment and labels."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from pathlib import Path, PurePosixPath
 from typing import Literal, get_args
 
 from revtools.alignment.align import align
@@ -15,7 +14,7 @@ from revtools.corpora.rer_college import read_rer_college
 from revtools.corpora.review_file import read_review
 from revtools.corpora.sefora import read_sefora
 from revtools.errors import UsageError, log, require_choice
-from revtools.readers.files import require_path
+from revtools.readers.files import File, file_at, require_path
 from revtools.readers.jsonl import read_records
 from revtools.records import Frame, Record, Records, note
 from revtools.streams import as_stream, with_named_index
@@ -41,24 +40,19 @@ def import_(
     A sheet's labels, or a review's corrections, go `onto` the records that they came from, and `unused` is told of
     any that cannot. With `gold`, the corrections become gold as well. A table gives `tags`, and `columns` maps our
     names to its headings. `labelled_by` says who made the labels of a table, a sheet or `rer`. For
-    `predictions`, `path` may be the records themselves, and for `table` a DataFrame.
+    `predictions`, `path` may be the records themselves, and for `table` a DataFrame, whose first row is row 2.
     """
     require_choice("the format", format, get_args(CorpusFormat))
     if format == "predictions":
         if onto is not None or rer or gold or tags or columns or labelled_by:
             raise UsageError("`predictions` takes only the records, and -o. Leave the other options out.")
         return read_predictions(_records(path))
-    if format == "table" and isinstance(path, Frame):
-        options: Record = {"rer": rer, "onto": onto, "gold": gold, "tags": tags, "columns": columns}
-        # By way of a CSV file, so that a frame's cells and headings follow the same rules.
-        with TemporaryDirectory() as folder:
-            with_named_index(path).to_csv(file := Path(folder, "frame.csv"), index=False, encoding="utf-8-sig")
-            return iter(list(import_(format, file, labelled_by=labelled_by, **options)))
-    if not isinstance(path, Path | str):
+    if isinstance(path, Path | str):
+        require_path(Path(path))
+    elif not (format == "table" and isinstance(path, Frame)):
         raise UsageError(f"`{format}` is read from a path. Only `predictions` takes records.")
-    path = Path(path)
-    for named in (path, Path(rer or path)):
-        require_path(named)
+    if rer:
+        require_path(Path(rer))
     if rer and format != "argrewrite":
         raise UsageError("--rer joins codes to argrewrite only. Leave it out.")
     if (format in ("sheet", "review")) != (onto is not None):
@@ -70,21 +64,29 @@ def import_(
     require_choice("--labelled-by", labelled_by, get_args(Labeller))
     if labelled_by and not (rer or format in ("table", "sheet")):
         raise UsageError("--labelled-by goes with `table`, `sheet` and --rer. Leave it out.")
-    if onto is not None and format == "sheet":
-        return read_sheet(path, _records(onto), unused, labelled_by or "human")
-    if onto is not None:
-        return read_review(path, _records(onto), unused, gold)
-    if format == "table":
+    if format == "table" or not isinstance(path, Path | str):
         if not labelled_by:
             log.info("figures will call the source of these labels unknown. Say it with --labelled-by human or model.")
         names = [tags] if isinstance(tags, str) else tags or ()
-        records = read_edit_table(path, names, columns or (), labelled_by or "unknown")
+        records = read_edit_table(_table_file(path), names, columns or (), labelled_by or "unknown")
+    elif onto is not None and format == "sheet":
+        return read_sheet(Path(path), _records(onto), unused, labelled_by or "human")
+    elif onto is not None:
+        return read_review(Path(path), _records(onto), unused, gold)
     elif format == "argrewrite":
-        records = read_argrewrite(path, Path(rer) if rer else None, labelled_by or "model")
+        records = read_argrewrite(Path(path), Path(rer) if rer else None, labelled_by or "model")
     else:
-        records = {"rer-college": read_rer_college, "sefora": read_sefora, "corpus": read_corpus}[format](path)
+        records = {"rer-college": read_rer_college, "sefora": read_sefora, "corpus": read_corpus}[format](Path(path))
     noted = (_noted(record, format) for record in records)
     return align(noted) if format == "sefora" else noted
+
+
+def _table_file(source: Path | str | Records) -> File:
+    if isinstance(source, Path | str):
+        return file_at(Path(source))
+    # By way of CSV, so that a frame's cells and headings follow the same rules.
+    data = with_named_index(source).to_csv(index=False).encode("utf-8-sig")
+    return File("the DataFrame", PurePosixPath("frame.csv"), lambda: data)
 
 
 def _records(source: Records | Path | str) -> Iterable[Record]:

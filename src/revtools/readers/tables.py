@@ -79,7 +79,7 @@ def number_in(cell: str) -> float | None:
 
 
 def read_table(
-    path: Path,
+    source: Path | files.File,
     is_header: Callable[[list[str]], bool],
     needs: str,
     *,
@@ -91,8 +91,9 @@ def read_table(
 
     With `repeats`, a heading may stand twice, and the second column of that name gets the key and heading `NAME #2`.
     """
-    with files.naming(path):
-        data = files.read_bytes(path)
+    name, path, read = source if isinstance(source, files.File) else files.file_at(source)
+    with files.naming(name):
+        data = read()
         if data.startswith(files.OLD_OFFICE_START) or path.suffix.lower() in (".ods", ".numbers"):
             raise RecordError("it is locked, or in a format that cannot be read. Save it as .xlsx with no password.")
         in_excel = data.startswith(files.ZIP_START) or path.suffix.lower() == ".xlsx"
@@ -113,7 +114,7 @@ def read_table(
             seen = f" It has: {', '.join(widest[:12])}." if widest else ""
             raise RecordError(f"no row names the columns. The table needs {needs}.{seen}")
         if in_excel and len(found) > 1:
-            log.warning(f"{path}: only the sheet {found[0][0]!r} was read. Save each other one as a file of its own.")
+            log.warning(f"{name}: only the sheet {found[0][0]!r} was read. Save each other one as a file of its own.")
         _, headings, lines = found[0] if in_excel else max(found, key=lambda reading: len(reading[1]))
     keys = [key_of(heading[:200]) for heading in headings]
     header, counts = list(keys), Counter[str]()
@@ -121,20 +122,20 @@ def read_table(
         counts[key] += 1
         if key and counts[key] > 1:
             if not repeats:
-                raise RecordError(f"{path}: two columns are called {headings[index]!r}. Rename or remove one.")
+                raise RecordError(f"{name}: two columns are called {headings[index]!r}. Rename or remove one.")
             keys[index], headings[index] = f"{key}#{counts[key]}", f"{headings[index]} #{counts[key]}"
     columns = {key: heading for key, heading in zip(keys, headings, strict=True) if key}
-    return Table(str(path), columns, _rows(path, keys, lines, in_excel))
+    return Table(name, columns, _rows(name, keys, lines, in_excel))
 
 
-def read_columns(path: Path, *headings: str, sheet: str | None = None) -> Table:
+def read_columns(source: Path | files.File, *headings: str, sheet: str | None = None) -> Table:
     """A table that must have these columns."""
     needs = f"the columns {', '.join(headings)}" + (f" on a sheet called {sheet}" if sheet else "")
-    return read_table(path, set(map(key_of, headings)).issubset, needs, sheet=sheet)
+    return read_table(source, set(map(key_of, headings)).issubset, needs, sheet=sheet)
 
 
-def _rows(path: Path, keys: list[str], lines: _Lines, in_excel: bool) -> Iterator[TableRow]:
-    with files.naming(path):
+def _rows(name: str, keys: list[str], lines: _Lines, in_excel: bool) -> Iterator[TableRow]:
+    with files.naming(name):
         for number, cells in lines:
             as_headings = (key_of(cell[:200]) == key.partition("#")[0] for cell, key in zip(cells, keys, strict=False))
             if len(cells) > 1 and all(as_headings):
