@@ -124,3 +124,22 @@ def test_the_annotation_sheet_takes_tags_old_and_new(gold, tmp_path):
     assert first["gold"]["revisions"][0]["tags"] == {"intent": "Typo", "Tone": "warm"}
     assert first["gold"]["source"] == {"intent": "human", "Tone": "human"} and second == gold[1]
     assert gold[0]["gold"]["revisions"][0]["tags"] == {"intent": "Typo"}
+
+
+@pytest.mark.parametrize(
+    ("last", "edits"),
+    [
+        ([("Total", "", "", "")], 0),
+        ([("TOTAL:", "", "1", "-")], 0),
+        ([("", "Grand total", "1,204", "")], 0),
+        ([("Total (12 edits)", "", "", "")], 0),
+        ([("Total", "", "", "7"), ("Average", "", "", "3.5")], 0),
+        ([("Total", "", "Fact", "")], 1),
+        ([("Total", "Sum", "", "")], 1),
+        ([("Total costs rose by 5.", "", "", "")], 1),
+        ([("Total", "", "", ""), ("Three.", "", "", "")], 2),
+    ],
+)
+def test_closing_totals_are_no_edits(tmp_path, last, edits):
+    records = revtools.import_("table", table(tmp_path, [("One.", "Two.", "Fact", "ana"), *last]), tags="intent")
+    assert [record["old"] for record in records] == ["One.", *(row[0] for row in last[:edits])]

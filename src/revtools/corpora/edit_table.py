@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from revtools.alignment.assemble import assemble
 from revtools.corpora.annotated import with_gold
 from revtools.corpora.sheet_layout import CHOICES, choice_typed, tag_typed
-from revtools.errors import RecordError, RevtoolsError, UsageError
+from revtools.errors import RecordError, RevtoolsError, UsageError, log
 from revtools.readers.files import File
 from revtools.readers.tables import is_blank, key_of, number_in, read_columns
 from revtools.records import Record, Revision, require_tag_name
@@ -18,6 +18,8 @@ _RECORD_FIELDS = (
     *SIDES, *ALIGNMENT_FIELDS, "excerpt", "given", "uptake", "gold", "provenance", "roles", "review", "thesis", "error",
     "revtools_format",
 )  # fmt: skip
+_SUMMARY = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|count|average|mean)([:=\s][\W\d]*(edits|rows)?\)?)?")
+"""A closing row with a word such as "Total", and otherwise only figures."""
 
 
 def read_edit_table(
@@ -33,6 +35,8 @@ def read_edit_table(
     headings = {name: name for name in (*SIDES, *names)} | _headings(columns, names)
     table = read_columns(file, *headings.values())
     rows = list(table.sound_rows())
+    while rows and _SUMMARY.fullmatch(" ".join(cell for cell in rows[-1].cells.values() if not is_blank(cell))):
+        log.info(f"{table.place(rows.pop())} is left out, since it sums up the table and is no edit.")
     taken = set(map(key_of, headings.values()))
     keys = {f"table_{key}" if key in _RECORD_FIELDS else key: key for key in table.columns if key not in taken}
     keys |= {name: key_of(heading) for name, heading in headings.items()}
