@@ -169,7 +169,8 @@ def _climb(counts: Array, prior: Array, topics: Array, mixes: Array, steps: int)
 
 def _step(counts: Array, totals: Array, prior: Array, topics: Array, mixes: Array) -> tuple[Array, Array]:
     """Each topic's expected counts, and the next mixes."""
-    ratio = counts / (mixes @ topics)
+    ratio = mixes @ topics
+    np.divide(counts, ratio, out=ratio)  # In place: on a large corpus, a second array is paged in at every step.
     expected = topics * (mixes.mT @ ratio) + prior
     mixes = (mixes * (ratio @ np.ascontiguousarray(topics.mT)) + SMOOTHING / mixes.shape[-1]) / totals
     return expected, mixes
