@@ -1,15 +1,19 @@
 import json
 import re
+import subprocess
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from llm_server import completion, failure, serving
-from support import rev
+from support import ROOT, rev
 
 import revtools
 from revtools.contexts.pair import Pair
+from revtools.judges.llm.instructions import read_instructions
 from revtools.judges.llm.material import Material
+from revtools.judges.llm.validation import letters, require_true_quotations
+from revtools.llm.replies import InvalidReply
 from revtools.records import sentences
 from revtools.schema import validate
 
@@ -162,6 +166,18 @@ def test_true_quotations_and_a_fenced_reply_pass(server, llm, explanation):
     revision = next(revtools.predict([labelled], **llm))["revisions"][0]
     # Its reason is `weakens`, which its probability speaks against.
     assert revision["explanation"] == explanation and revision["verdict"] == "unsure" and "reason" not in revision
+    assert "serves" not in revision
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "“”", "‘’", "„“", "„”", "””", "«»", "»«", "»»", "「」", "『』", '“"'])
+def test_quotations_are_checked_in_the_marks_of_any_language(marks):
+    def check(*quoted):
+        explanation = " but ".join(words.join(marks) for words in quoted)
+        require_true_quotations(f'A 5" pot, or one of 3", suits {explanation}.', letters(OLD), 1)
+
+    check("They are cheap", "plant one")
+    with pytest.raises(InvalidReply, match="peas are dear"):
+        check("They are cheap", "peas are dear")
 
 
 def test_a_server_without_structured_output_is_asked_in_words(server, llm):
@@ -253,6 +269,7 @@ def test_instructions_replace_the_rubric_or_fill_a_tag(server, llm, tmp_path):
     ("options", "cause"),
     [
         ({"llm": None}, "Name one with --llm"),
+        ({"llm": " "}, "--llm is blank"),
         ({"model": "folder"}, "cannot both"),
         ({"shots": 3}, "--examples"),
         ({"examples": "absent.jsonl"}, "Check the path"),
@@ -276,6 +293,14 @@ def test_a_dry_run_counts_what_a_run_then_sends(server, llm, tmp_path):
     assert int(calls) == len(server.requests) and int(tokens.replace(",", "")) == pytest.approx(sent / 4, rel=0.02)
     assert "2 calls to tiny, 2 cached" in rev("check", *flags(llm), "--dry-run", stdin=records).err
     assert len(server.requests) == 2
+
+
+def test_a_dry_run_that_gets_no_records_says_how_to_count_a_pipe(llm, caplog):
+    caplog.set_level("INFO", "revtools")
+    list(revtools.label([aligned()], **llm, dry_run=True))
+    assert "use `check`" not in caplog.text
+    list(revtools.predict([], **llm, dry_run=True))
+    assert "use `check`" in caplog.text
 
 
 def test_its_predictions_teach_models_that_label_and_predict_use(llm, tmp_path):
@@ -323,3 +348,62 @@ def test_a_sentence_rewritten_past_recognition_is_judged_once(server, llm):
     assert all(result["revisions"][each["twin"]] in twins.values() for each in twins.values())
     from_corpus = record | {"provenance": {"import": {"format": "argrewrite"}}}
     assert not any("twin" in each for each in judged(llm, from_corpus)[0]["revisions"])
+
+
+def test_comments_given_after_alignment_are_read_and_answered(server, llm):
+    (result,) = judged(llm, aligned() | {"given": {"comments": COMMENTS}})
+    assert "How cheap?" in material(server.requests[1])
+    assert result["uptake"] == [each | {"addressed": "yes"} for each in aligned(given=result["given"])["uptake"]]
+
+
+def test_a_tag_is_filled_with_the_comments_in_sight(server, llm, tmp_path):
+    (path := tmp_path / "rubric.txt").write_text("tag: tone\nlabels: brave, shy\nDoes it defy the teacher?")
+    (result,) = revtools.label([aligned(given={"comments": COMMENTS})], **llm, instructions=path)
+    *shown, asked = material(server.requests[0]).split("\n")
+    assert "How cheap?" in "".join(shown) and "comment" not in asked
+    assert result["revisions"][0]["tags"] == {"tone": "brave"} and "addressed" not in result["uptake"][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("# Tone\n\nTag: tone\n \nLabels: brave, shy\n\nHow bold?", ("# Tone\n\nHow bold?", "tone", ("brave", "shy"))),
+        ("How bold?\nlabels: brave, shy\ntag: tone", ("How bold?", "tone", ("brave", "shy"))),
+        ("\n tag: tone\nHow bold?\nLabels: few, if any", ("How bold?\nLabels: few, if any", "tone", ())),
+        ("Be strict.\nTag: evidence", ("Be strict.\nTag: evidence", None, ())),
+    ],
+)
+def test_a_tag_with_its_labels_is_found_below_a_title(tmp_path, text, wanted):
+    (path := tmp_path / "rubric.md").write_text(text)
+    assert read_instructions(path) == wanted
+
+
+def test_examples_that_cannot_be_shown_are_not_passed_over_in_silence(server, llm, tmp_path, caplog):
+    own = labelled_pair("ana", "Carrots cost a dollar.", purpose="evidence", tags={"tone": "Brave"})
+    other = labelled_pair(
+        "ben", "Peas are dear.", OLD.replace("Schools", "Parks"), purpose="claim", tags={"tone": "shy"}
+    )
+    for examples, shots in (([own, other], 1), ([own], 0)):
+        assert next(revtools.label([own], **llm, examples=examples))["provenance"]["label"]["shots"] == shots
+        assert ("none by another writer" in caplog.text) == (not shots)
+    (path := tmp_path / "rubric.txt").write_text("tag: tone\nlabels: brave, shy\nHow bold?")
+    revtools.label([], **llm, examples=[own, other], instructions=path)
+    assert "does not list Brave," in caplog.text
+
+
+def test_the_teaching_makefile_can_skip_a_refused_pair_but_not_a_stopped_run(server, llm, tmp_path):
+    pairs, rubric, gold = tmp_path / "pairs.jsonl", tmp_path / "rubric.txt", tmp_path / "gold.jsonl"
+    pairs.write_text("".join(json.dumps(aligned(new=new)) + "\n" for new in (NEW, f"{NEW} Nettles sting.")))
+    rubric.write_text("Be strict.")
+    options = f"--base-url '{server.url}?a=1&b=2' --cache {llm['cache']} --instructions={rubric}"
+
+    def make(*more):
+        settings = [f"OUT={tmp_path}", f"PAIRS={pairs}", "LLM=tiny", f"OPTIONS={options}", "SKIP_ERRORS=1"]
+        command = ["make", "-C", ROOT / "examples/llm/teach", gold, *settings, *more]
+        return subprocess.run(command, capture_output=True, check=False).returncode
+
+    sound, server.answer = server.answer, lambda request: failure(401, "Incorrect API key")
+    assert make() and not gold.exists()
+    server.answer = lambda request: failure(400, "flagged") if "Nettles" in material(request) else sound(request)
+    assert make() == 0 and ["error" in each for each in revtools.read_records(gold)] == [False, True]
+    assert make("--question") == 0 and make("--question", f"--what-if={rubric}") == 1

@@ -55,6 +55,8 @@ class Session:
         timeout: float = 120,
         dry_run: bool = False,
     ) -> None:
+        if not model.strip():
+            raise UsageError("--llm is blank. Give it the name of a model, as its server knows it.")
         if concurrency < 1 or not timeout > 0:
             raise UsageError("--concurrency and --timeout must be above 0.")
         self.model, self.server, self.seed, self.timeout = model, Server.at(base_url), seed, timeout
@@ -89,6 +91,8 @@ class Session:
         self._loop.close()
         self._cache.close()
         log.info(f"{self._report()}.")
+        if self.dry_run and not self.usage:
+            log.info("a dry run passes no records down a pipe. To count `label` and `predict` together, use `check`.")
 
     def replies(self, conversations: Iterable[Conversation]) -> list[str]:
         """In a dry run, a reply that is not in the cache is counted, and comes back empty."""

@@ -36,7 +36,7 @@ def llm_judges(
     given = {name: value for name, value in options.items() if value is not None and value is not False}
     if not given:
         return models
-    if not given.get("llm"):
+    if "llm" not in given:
         name = next(iter(given)).replace("_", "-")
         raise UsageError(f"--{name} is for judging with a language model. Name one with --llm, or leave it out.")
     if any(models):

@@ -9,13 +9,24 @@ from revtools.readers import documents, files
 from revtools.records import field_names, require_tag_name
 
 _LONGEST = 50_000
-_HEADING = re.compile(r"\s*(tag|labels)[ \t]*:(.*)\n?", re.IGNORECASE)
+_LINE = re.compile(r"^[ \t]*(tag|labels)[ \t]*:(.*)(?:\s*\n)?", re.IGNORECASE | re.MULTILINE)
+_HEADING = re.compile(f"(?:{_LINE.pattern})+", _LINE.flags)
 
 
 class Instructions(NamedTuple):
     rubric: str | None = None
     tag: str | None = None
     labels: tuple[str, ...] = ()
+
+
+def _split(text: str) -> tuple[dict[str, str], str]:
+    """The heading and the rubric. Below a title, one such line alone may be the rubric's own words."""
+    for found in _HEADING.finditer(text):
+        heading = {name.lower(): value.strip() for name, value in _LINE.findall(found[0])}
+        before = text[: found.start()]
+        if heading.keys() == {"tag", "labels"} or not before.strip():
+            return heading, before + text[found.end() :]
+    return {}, text
 
 
 def read_instructions(path: Path) -> Instructions:
@@ -26,9 +37,7 @@ def read_instructions(path: Path) -> Instructions:
             text = files.decode(files.read_bytes(path))
     except RecordError as error:
         raise UsageError(f"--instructions {path}: {error}") from None
-    heading = {}
-    while found := _HEADING.match(text):
-        heading[found[1].lower()], text = found[2].strip(), text[found.end() :]
+    heading, text = _split(text)
     if not text.strip() or len(text) > _LONGEST:
         raise UsageError(f"--instructions {path} needs a rubric of at most {_LONGEST:,} characters. Say how to judge.")
     if heading:

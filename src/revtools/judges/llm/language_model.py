@@ -38,7 +38,7 @@ class LlmJudge(Judge):
             "model": ", ".join([*name, *[f"seed {session.seed}"] * bool(session.seed)]),
             "llm": session.model,
             "prompt": prompt,
-            "shots": shots.count if shots else 0,
+            "shots": 0,
             "examples": shots.digest if shots else None,
             "seed": session.seed,
         }
@@ -47,7 +47,9 @@ class LlmJudge(Judge):
         task, material, scheme = self.task, Material(pair), scheme or DEFAULT_SCHEME
         asked = {number: each for number, each in enumerate(revisions, 1) if task.asks(each)}
         notes = {number: task.note(each) for number, each in asked.items()}
-        parts = list(material.parts(asked, notes, comments=task.judges_outcome))
+        parts = list(material.parts(asked, notes, comments=task.reads_comments))
+        if not task.judges_outcome:  # It may read the comments, but does not answer for them.
+            parts = [part._replace(comments=[]) for part in parts]
         read = partial(self._read, material, scheme)
         conversations = [
             Conversation(
@@ -70,7 +72,8 @@ class LlmJudge(Judge):
         record: dict[str, Any] = {"thesis": answers[0].thesis} if answers and answers[0].thesis else {}
         if task.judges_outcome and material.uptake:
             record["uptake"] = [each | {"addressed": _best(answers, n)} for n, each in enumerate(material.uptake, 1)]
-        return Judgement(found, self._provenance | task.label_set.provenance({}, scheme), record)
+        shots = {"shots": self.shots.count_for(pair)} if self.shots else {}
+        return Judgement(found, self._provenance | shots | task.label_set.provenance({}, scheme), record)
 
     def _request(self, pair: Pair, part: Portion) -> str:
         revisions = list(part.revisions.values())

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from revtools.alignment.uptake import with_uptake
 from revtools.contexts.pair import Pair
 from revtools.judges.llm.validation import letters
 from revtools.records import Revision, sentences
@@ -59,9 +60,7 @@ class Material:
         self.pair, self.record = pair, pair.record
         self.sentences = {side: [prompt_line(text) for text in sentences(self.record, side)] for side in SIDES}
         self.kept: dict[int, int] = dict(self.record["unchanged"])
-        self.uptake: list[dict[str, Any]] = self.record.get("uptake", [])
-        if len(self.uptake) != len(pair.given.get("comments", ())):
-            self.uptake = []
+        self.uptake: list[dict[str, Any]] = with_uptake(self.record).get("uptake", [])
         links = [*self.kept.items()]
         links += [(each["old_index"][0], each["new_index"][0]) for each in pair.revisions if each["op"] == "modify"]
         self._partners = {"new": dict(links), "old": {new: old for old, new in links}}

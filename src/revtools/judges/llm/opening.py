@@ -60,6 +60,8 @@ def _tasks(stage: str, instructions: Instructions, gold: list[Record]) -> list[T
     if stage != "label":
         raise UsageError(f"the instructions are for the tag {tag}, which `rev label` fills. Pass them to that.")
     seen = {label_of(revision, tag) for record in gold for revision in gold_revisions(record)}
+    if labels and (unlisted := sorted(filter(None, seen.difference(labels)))):
+        log.warning(f"the `labels` line does not list {', '.join(unlisted[:10])}, so examples of those are left out.")
     if len(classes := labels or sorted(filter(None, seen))) < 2:
         raise UsageError(f"the tag {tag} needs two or more labels. Add a line `labels: one, other`, or --examples.")
     return [TagTask(rubric or "", tag, classes)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from revtools.contexts.pair import Pair
+from revtools.errors import log
 from revtools.hashes import digest
 from revtools.judges.llm.material import edit_of
 from revtools.models.encoder import Encoder
@@ -31,6 +32,7 @@ class Shots:
     ) -> None:
         """`labels_of` picks what to show of a gold revision. With nothing to show, it is no example."""
         self.count, self.encoder = count, encoder
+        self._warned = False
         self._owners = [{f"writer {writer_of(record)}", *fingerprints(record)} for record in records]
         self.examples: list[_Example] = []
         for place, record in enumerate(records):
@@ -51,13 +53,24 @@ class Shots:
         angles = np.array([len(changed) / max(1, len(text)) for text, changed in edits]) * np.pi / 2
         return np.column_stack([meaning, operations * 0.5, np.cos(angles) * 0.5, np.sin(angles) * 0.5])
 
-    def lines(self, pair: Pair, revisions: Sequence[Revision], by_purpose: bool) -> list[str]:
-        """Each revision's nearest example, then each one's second nearest, and so on."""
+    def _by_others(self, pair: Pair) -> Array:
         own = {f"writer {writer_of(pair.record)}", *fingerprints(pair.record)}
         # A pair that names no writer is still known by a draft, and then all of that writer's pairs are left out.
         own = own.union(*(owners for owners in self._owners if owners & own))
         others = [owners.isdisjoint(own) for owners in self._owners]
-        allowed = np.flatnonzero([others[each.record] for each in self.examples])
+        return np.flatnonzero([others[each.record] for each in self.examples])
+
+    def count_for(self, pair: Pair) -> int:
+        """How many examples a call about this pair can show."""
+        count = min(self.count, len(self._by_others(pair)))
+        if not (count or self._warned):
+            self._warned = True
+            log.warning("--examples has none by another writer, so a pair is judged without. Add other writers' gold.")
+        return count
+
+    def lines(self, pair: Pair, revisions: Sequence[Revision], by_purpose: bool) -> list[str]:
+        """Each revision's nearest example, then each one's second nearest, and so on."""
+        allowed = self._by_others(pair)
         if not (len(allowed) and revisions):
             return []
         examples = [self.examples[number] for number in allowed]

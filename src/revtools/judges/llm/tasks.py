@@ -38,6 +38,7 @@ class Task(ABC):
     """About how long the reply is, for one revision."""
     judges_outcome = False
     """Whether it comes after purposes, and takes the teacher's comments up."""
+    reads_comments = True
 
     def __init__(self, rubric: str) -> None:
         self.prompt = "\n\n".join([_LAYOUT, rubric.strip(), f"{_REPLY}\n{self.form}"])
@@ -95,6 +96,7 @@ class TagTask(Task):
 
 class PurposeTask(Task):
     label_set, wanted = LABEL_SETS["purpose"], "purposes"
+    reads_comments = False
     schema = reply.fields(
         {
             "revisions": reply.numbered_list(
@@ -186,11 +188,11 @@ The form: {{"revisions":[{{"n":1,"explanation":"…","reason":"explains","helped
         found: Fields = {"verdict": "unsure", "explanation": explanation, "probability": {"helped": helped}}
         # A reason that the model's own probability speaks against has not been earned.
         earned = reason != "unsure" and (helped >= 0.5 if VERDICT_OF_REASON[reason] == "helped" else helped <= 0.5)
+        index = sentence_named(entry.get("sentence", ""), material, side_of(revision))
         if earned and not ("twin" in revision and revision["op"] == "delete"):
             found |= {"verdict": VERDICT_OF_REASON[reason], "reason": reason}
-        index = sentence_named(entry.get("sentence", ""), material, side_of(revision))
-        if index is not None and index not in own_indices(revision) and reason in _POINTS_TO:
-            found[_POINTS_TO[reason]] = index
+            if index is not None and index not in own_indices(revision) and reason in _POINTS_TO:
+                found[_POINTS_TO[reason]] = index
         if not self.label_set.applies(revision):
             return found
         # A model that takes reasoning for evidence still means something, which the label set carries over.

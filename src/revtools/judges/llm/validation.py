@@ -15,7 +15,12 @@ Schema = dict[str, Any]
 
 CHANCE = {"type": "number", "minimum": 0, "maximum": 1}
 TEXT = {"type": "string"}
-_QUOTED = re.compile(r'"([^"]+)"|[“„]([^“”]+)[”“]|«([^»]+)»|(?<!\w)[\'‘](\w.*?)[\'’](?!\w)')
+# An explanation is in the essay's language, and has that language's marks. A mark after a digit means inches.
+_QUOTED = re.compile(
+    r"“([^“”]+)”|«([^«»]+)»|»([^«»]+)[«»]|[「『](.+?)[」』]"
+    r'|(?<!\d)["“”„]([^"“”]+)["“”]'
+    r"|(?<!\w)['‘](\w.*?)['’](?!\w)"
+)
 _ELLIPSIS = re.compile(r"…|\. ?\. ?\.|\[[^\]]*\]")
 
 
