@@ -103,6 +103,7 @@ def test_the_pipe_fills_every_field_in_two_calls_that_check_shares(server, llm):
 
 def test_what_needs_no_judge_costs_no_call(server, llm):
     dated = aligned(f"4 December 2026\n\n{OLD}", f"11 December 2026\n\n{OLD}")
+    assert list(revtools.label([dated | {"given": {"comments": COMMENTS[1:]}}], **llm))
     same, dated = judged(llm, aligned(OLD, OLD, given={"comments": COMMENTS}), dated)
     assert not server.requests and [each["addressed"] for each in same["uptake"]] == ["no", "no"]
     assert {each["type"] for each in dated["revisions"]} == {"surface"} and "verdict" not in dated["revisions"][0]
@@ -217,7 +218,7 @@ def test_of_a_long_source_it_reads_the_nearest_passages(server, llm):
 @given(*[st.lists(st.sampled_from(["Cats nap. ", "Dogs bark at night. ", "We left early. ", "\n\n"]), min_size=1)] * 2)
 def test_both_drafts_can_be_read_back_from_a_request(old, new):
     record = aligned("Hello there. " + "".join(old), "".join(new) + "Nothing more is left to say.")
-    (part,) = Material(Pair(record, None)).parts(dict(enumerate(record["revisions"], 1)), {}, comments=False)
+    (part,) = Material(Pair(record, None)).parts(dict(enumerate(record["revisions"], 1)), {})
     read = {side: dict(re.findall(rf"^{side}(\d+) (?!=)(.*)", part.text, re.M)) for side in "ON"}
     for start, end, there in re.findall(r"^O(\d+)(?:-O(\d+))? = N(\d+)", part.text, re.M):
         for step in range(int(end or start) - int(start) + 1):
@@ -352,7 +353,7 @@ def test_a_sentence_rewritten_past_recognition_is_judged_once(server, llm):
 
 def test_comments_given_after_alignment_are_read_and_answered(server, llm):
     (result,) = judged(llm, aligned() | {"given": {"comments": COMMENTS}})
-    assert "How cheap?" in material(server.requests[1])
+    assert ["How cheap?" in material(request) for request in server.requests] == [True, True]
     assert result["uptake"] == [each | {"addressed": "yes"} for each in aligned(given=result["given"])["uptake"]]
 
 

@@ -47,9 +47,9 @@ class LlmJudge(Judge):
         task, material, scheme = self.task, Material(pair), scheme or DEFAULT_SCHEME
         asked = {number: each for number, each in enumerate(revisions, 1) if task.asks(each)}
         notes = {number: task.note(each) for number, each in asked.items()}
-        parts = list(material.parts(asked, notes, comments=task.reads_comments))
+        parts = list(material.parts(asked, notes))
         if not task.judges_outcome:  # It may read the comments, but does not answer for them.
-            parts = [part._replace(comments=[]) for part in parts]
+            parts = [part._replace(comments=[]) for part in parts if part.revisions]
         read = partial(self._read, material, scheme)
         conversations = [
             Conversation(

@@ -80,9 +80,9 @@ class Material:
             raise LookupError(name)
         return index if named == side else self._partners[side].get(index)
 
-    def parts(self, revisions: Mapping[int, Revision], notes: Mapping[int, str], comments: bool) -> Iterator[Portion]:
+    def parts(self, revisions: Mapping[int, Revision], notes: Mapping[int, str]) -> Iterator[Portion]:
         """`notes` go beside the revisions. A comment goes with its revisions or, if it has none, with every part."""
-        tied = [{n + 1 for n in each.get("revisions", ())} & revisions.keys() for each in self.uptake if comments]
+        tied = [{n + 1 for n in each.get("revisions", ())} & revisions.keys() for each in self.uptake]
         everything = {(side, index) for side in SIDES for index in range(len(self.sentences[side]))}
         whole = self._size(everything) <= _PART_CHARACTERS
         for group, shown in self._groups(revisions, everything if whole else self._opening()):

@@ -38,7 +38,6 @@ class Task(ABC):
     """About how long the reply is, for one revision."""
     judges_outcome = False
     """Whether it comes after purposes, and takes the teacher's comments up."""
-    reads_comments = True
 
     def __init__(self, rubric: str) -> None:
         self.prompt = "\n\n".join([_LAYOUT, rubric.strip(), f"{_REPLY}\n{self.form}"])
@@ -96,7 +95,6 @@ class TagTask(Task):
 
 class PurposeTask(Task):
     label_set, wanted = LABEL_SETS["purpose"], "purposes"
-    reads_comments = False
     schema = reply.fields(
         {
             "revisions": reply.numbered_list(
