@@ -38,7 +38,7 @@ def features(given: Workloads) -> Iterator[Row]:
         yield from _reports(thesis, source, f"{words:,} words", folder / "thesis")
         yield from _mistakes(pupils, folder)
         corpus = list(varied(given.gold, times * max(20, given.size(60)), seed=run))
-        yield from _tags(corpus, times * max(100, given.size(150)), folder)
+        yield from _tags(corpus, times * 100, folder)
         yield from _permutations(corpus, folder)
 
     def in_python(job: Job) -> float:
