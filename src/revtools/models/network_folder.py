@@ -56,7 +56,8 @@ class NetworkFolder(ABC, Generic[_Network]):
     def network(self) -> Future[_Network]:
         """ONNX Runtime loads it without Python's lock, so a caller that asks early can do other work meanwhile."""
         with self._lock:
-            self._opening = self._opening or ThreadPoolExecutor(1).submit(self._open, self._file("network.onnx"))
+            if not self._opening:
+                self._opening = ThreadPoolExecutor(1).submit(lambda: self._open(self._file("network.onnx")))
         return self._opening
 
     def _file(self, name: str) -> Path:
