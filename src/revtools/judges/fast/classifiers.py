@@ -45,6 +45,7 @@ def _plan(c: float, *whole: str, **scaled: float) -> Plan:
 
 class Linear(Classifier):
     example = staticmethod(Features.for_quality)
+    workers = 2  # A table's record holds one edit, which keeps one core busy.
     starts_from = ("quality", "rer")
     """The folder and the target of the bundled model to build on."""
     format1_classes: Sequence[str] = ()
