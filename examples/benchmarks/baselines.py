@@ -28,7 +28,7 @@ CPU = "AVX-512" if WIDE else "AVX2" if "avx2" in _CPU_INFO else platform.machine
 def against(work: str, ours: float, baseline: str, theirs: float, target: float, on: str = CPU) -> Row:
     figures = {"ours (s)": ours, "baseline": baseline, "theirs (s)": theirs, "times faster": f"{theirs / ours:.1f}"}
     verdict = {"target": target, "met": theirs / ours >= target}
-    return {"table": "Against baselines", "work": work, "on": on, **figures, **verdict}
+    return {"table": f"Against baselines, on {on}", "work": work, **figures, **verdict}
 
 
 def essay(given: Workloads) -> Iterator[Row]:

@@ -3,6 +3,8 @@
 Where a function says so, further axes in front hold several corpora, which are worked on at once.
 """
 
+from __future__ import annotations  # Or naming `np.random` would load it at every start.
+
 from typing import Literal, NamedTuple
 
 import numpy as np
