@@ -14,6 +14,7 @@ OUT ?= out
 ROUND = 1
 GROUPS = 0 1 2 3
 SHOTS = 16
+RECIPE = fast
 KINDS = $(foreach prompt,single cot,$(addsuffix -$(prompt),claim reasoning evidence))
 
 sets := $(OUT)/sets
@@ -32,13 +33,13 @@ scores: replay
 	revtools eval $(runs)/argrewrite.jsonl --format table
 
 # The paper's design, with the two baselines to compare with.
-table5: $(addprefix $(OUT)/table5/,$(addsuffix .jsonl,short long $(KINDS)))
+table5: $(addprefix $(OUT)/table5-$(RECIPE)/,$(addsuffix .jsonl,short long $(KINDS)))
 	revtools eval $^ --format table
 
-$(OUT)/table5/%.jsonl: $(sets)/plain.jsonl
+$(OUT)/table5-$(RECIPE)/%.jsonl: $(sets)/plain.jsonl
 	@mkdir -p $(@D)
 	revtools train $(if $(filter $*,$(KINDS)),$(runs)/$*.jsonl,$(sets)/reasoning.jsonl) --context $* -o $@ \
-	  --where purpose=reasoning --scheme liu-college --folds 10 --split revision --from-scratch
+	  --recipe $(RECIPE) --where purpose=reasoning --scheme liu-college --folds 10 --split revision --from-scratch
 
 replay: plain college argrewrite contexts
 
