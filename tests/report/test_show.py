@@ -156,7 +156,7 @@ def test_bad_records_are_listed_and_the_rest_is_shown():
     bad = [{"id": "raw", "old": "a", "new": "b"}, ben(revisions=None) | {"revisions": 3}]
     result = rev("show", stdin="not json\n" + jsonl([*bad, ana()]), code=1)
     text = flat(result.out)
-    assert "Could not be read (3)" in text and "raw: the drafts are not aligned. Run `rev align`" in text
+    assert "Could not be checked (3)" in text and "raw: the drafts are not aligned. Run `rev align`" in text
     assert "Fifty people fit on a bus." in text
     assert len(result.err.splitlines()) == 3
 

@@ -87,7 +87,7 @@ def text_report(roster: Roster, width: int, color: bool) -> str:
     if len(roster.students) > 1:
         _overview(out, roster)
     if roster.failures:
-        out.heading(f"Could not be read ({len(roster.failures):,})", "=")
+        out.heading(f"Could not be checked ({len(roster.failures):,})", "=")
         for failure in roster.failures:
             out.say(f"{failure.name}: {failure.message}", lead="- ")
     elif not roster.students:
