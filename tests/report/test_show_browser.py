@@ -49,6 +49,8 @@ def visit(chromium, tmp_path):
         chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", SCREENS[screen] | {"deviceScaleFactor": 1})
         chromium.get("about:blank")
         chromium.get((tmp_path / "report.html").as_uri())
+        if options.get("edit"):
+            WebDriverWait(chromium, 30, 0.01).until(lambda _: visible(chromium, "#progress") != [""])
         return chromium
 
     yield open_report
@@ -218,6 +220,15 @@ def test_a_teachers_corrections_outlive_the_tab_and_reach_the_student(visit, tmp
     page.execute_script("localStorage.clear()")
     page = visit(*records, edit=True)
     assert json.loads(saved().read_text()) == first
+
+
+def test_corrections_are_there_however_often_the_page_is_reopened(visit):
+    """Chromium loses a race on some loads of a page that opens its storage at once."""
+    find(visit(ben(), edit=True), ".letter [name=note]")[0].send_keys("See me.")
+    for _ in range(40):
+        page = visit(ben(), edit=True)
+        assert find(page, ".letter [name=note]")[0].get_property("value") == "See me."
+    page.execute_script("localStorage.clear()")
 
 
 def test_printing_drops_the_controls_and_keeps_every_note(visit):

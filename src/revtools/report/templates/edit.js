@@ -21,7 +21,6 @@ const essays = all("[data-pair]").map((article) => {
     const target = { element, ...JSON.parse(element.dataset.edit) };
     // The new draft is no part of the key, so that work on the sentences that stand outlives a resubmission.
     target.key = JSON.stringify(["revtools", pair.writer ?? pair.file ?? pair.id, pair.old, target.kind, target.address]);
-    target.value = kept(target.key) ?? target.saved;
     return target;
   });
   return { pair, targets };
@@ -149,26 +148,35 @@ function showView() {
   }
 }
 
-const savedKey = `${SAVED} ${location.pathname}`;
-lastSaved = kept(savedKey);
-for (const { targets } of essays) targets.forEach(addControls);
-document.getElementById("save").addEventListener("click", () => {
-  lastSaved = kept(savedKey, corrections());
-  const href = URL.createObjectURL(new Blob([lastSaved], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: "corrections.json" }).click();
-  showProgress();
-});
-// Another tab of the same page must not save without this one's work, or the other way round.
-addEventListener("storage", (event) => {
-  const target = essays.flatMap(({ targets }) => targets).find((each) => each.key === event.key);
-  if (target && event.newValue) {
-    target.value = JSON.parse(event.newValue);
-    fill(target);
-    showTarget(target);
-    showProgress();
+function start() {
+  const savedKey = `${SAVED} ${location.pathname}`;
+  lastSaved = kept(savedKey);
+  for (const target of essays.flatMap(({ targets }) => targets)) {
+    target.value = kept(target.key) ?? target.saved;
+    addControls(target);
   }
-});
-addEventListener("beforeunload", (event) => !canKeep && isUnsaved() && event.preventDefault());
+  document.getElementById("save").addEventListener("click", () => {
+    lastSaved = kept(savedKey, corrections());
+    const href = URL.createObjectURL(new Blob([lastSaved], { type: "application/json" }));
+    Object.assign(document.createElement("a"), { href, download: "corrections.json" }).click();
+    showProgress();
+  });
+  // Another tab of the same page must not save without this one's work, or the other way round.
+  addEventListener("storage", (event) => {
+    const target = essays.flatMap(({ targets }) => targets).find((each) => each.key === event.key);
+    if (target && event.newValue) {
+      target.value = JSON.parse(event.newValue);
+      fill(target);
+      showTarget(target);
+      showProgress();
+    }
+  });
+  addEventListener("beforeunload", (event) => !canKeep && isUnsaved() && event.preventDefault());
+  showProgress();
+}
+
 addEventListener("hashchange", showView);
 showView();
-showProgress();
+// If a page from a file opens its storage before Chromium has registered the page, it may get an empty one that keeps
+// nothing. Waiting for `load` is not enough, but waiting for an answer from the browser is.
+Promise.allSettled([navigator.storage?.persisted?.()]).then(start);
