@@ -25,6 +25,7 @@ const essays = all("[data-pair]").map((article) => {
   });
   return { pair, targets };
 });
+const allTargets = essays.flatMap(({ targets }) => targets);
 const isEmpty = (value) => !Object.keys(value).length;
 
 function corrections() {
@@ -44,11 +45,10 @@ function corrections() {
 }
 
 const isUnsaved = () =>
-  essays.some(({ targets }) => targets.some((each) => JSON.stringify(each.value) !== JSON.stringify(each.saved))) &&
-  corrections() !== lastSaved;
+  allTargets.some((each) => JSON.stringify(each.value) !== JSON.stringify(each.saved)) && corrections() !== lastSaved;
 
 function showProgress() {
-  const count = essays.flatMap(({ targets }) => targets).filter((target) => !isEmpty(target.value)).length;
+  const count = allTargets.filter((target) => !isEmpty(target.value)).length;
   const where = canKeep ? "kept in this browser, not yet saved to a file" : "NOT KEPT: save before you close this tab";
   const state = isUnsaved() ? `, ${where}` : count ? ", saved" : "";
   document.getElementById("progress").textContent = `${count} correction${count === 1 ? "" : "s"}${state}`;
@@ -151,7 +151,7 @@ function showView() {
 function start() {
   const savedKey = `${SAVED} ${location.pathname}`;
   lastSaved = kept(savedKey);
-  for (const target of essays.flatMap(({ targets }) => targets)) {
+  for (const target of allTargets) {
     target.value = kept(target.key) ?? target.saved;
     addControls(target);
   }
@@ -163,7 +163,7 @@ function start() {
   });
   // Another tab of the same page must not save without this one's work, or the other way round.
   addEventListener("storage", (event) => {
-    const target = essays.flatMap(({ targets }) => targets).find((each) => each.key === event.key);
+    const target = allTargets.find((each) => each.key === event.key);
     if (target && event.newValue) {
       target.value = JSON.parse(event.newValue);
       fill(target);
